@@ -136,7 +136,7 @@ static failure *reduce(launching *self, const formula_call *call) {
     job->parts = (long long)parts;
     array partials = {0};
     failure *failed = array_reserve(&partials, self->kernel->base.owner, CUKIT_U8,
-                                    parts * (groups * FORMULA_PARTIAL_BYTES + blocks * sizeof job->tag));
+                                    parts * groups * FORMULA_PARTIAL_BYTES + blocks * sizeof job->tag);
     self->accesses[self->access_count++] = array_access(&partials, ACCESS_OVERWRITE);
     if (!failed)
         failed = launch(self, blocks * parts);

@@ -352,28 +352,20 @@ INLINE void merge_lanes(typename Reducer::partial &total, unsigned lane, unsigne
     }
 }
 
-// Each block leaves this launch's tag once it has stored its part. The block with a group's last part starts
-// after the others, waits for their tags, and returns true.
-INLINE bool await_other_parts(void *partials, const formula_job &job) {
-    volatile u64 *tags = (u64 *)((char *)partials + job.groups * job.parts * FORMULA_PARTIAL_BYTES);
-    const unsigned parts = unsigned(job.parts), part = blockIdx.x % parts;
+// Counts the blocks that have stored their part, and returns true in the last. Nobody clears the counter: it
+// holds this launch's tag plus the count, and whoever finds anything else there starts it.
+INLINE bool is_last_to_arrive(u64 *counter, const formula_job &job) {
     __syncthreads();
-    if (part + 1 < parts) {
-        if (threadIdx.x == 0) {
-            __threadfence();
-            tags[blockIdx.x] = job.tag;
-        }
-        return false;
+    bool is_last = false;
+    if (threadIdx.x == 0) {
+        const u64 found = *(volatile u64 *)counter;
+        if (found - job.tag >= u64(job.parts))
+            atomicCAS(counter, found, job.tag);
+        __threadfence();
+        is_last = atomicAdd(counter, 1) - job.tag == u64(job.parts - 1);
+        __threadfence();
     }
-    for (bool is_waiting = true; is_waiting;) {
-        is_waiting = false;
-#pragma unroll 4
-        for (unsigned other = threadIdx.x; other < part; other += FORMULA_GPU_THREADS)
-            is_waiting |= tags[blockIdx.x - part + other] != job.tag;
-    }
-    __threadfence();
-    __syncthreads();
-    return true;
+    return __syncthreads_or(is_last);
 }
 
 // Neighbouring threads read neighbouring elements: of one group along rows, and of several down columns.
@@ -391,7 +383,8 @@ INLINE void reduce(const Term term, Result *result, void *partials) {
     merge_lanes<Reducer>(total, lane, width, IsDown ? across : 1);
     if (lane == 0 && has_group)
         deliver<Reducer, IsDown>(total, parts == 1, group, part, result, partials, job);
-    if (parts == 1 || !await_other_parts(partials, job))
+    u64 *counters = (u64 *)((char *)partials + job.groups * job.parts * FORMULA_PARTIAL_BYTES);
+    if (parts == 1 || !is_last_to_arrive(counters + blockIdx.x / parts, job))
         return;
     total = has_group ? merge_parts<Reducer, IsDown>(partials, group, lane, width, job) : Reducer::none();
     merge_lanes<Reducer>(total, lane, width, IsDown ? across : 1);

@@ -23,8 +23,8 @@ typedef struct formula_job {
     /* A reduction makes one result of each group of `length` values. A group is shared among `parts` blocks,
      * and among `width` threads in each. */
     long long groups, length, parts, width;
-    /* The CPU merges the parts in a second launch. A GPU does so in the same one: each block signs its part
-     * with a tag that no memory holds yet. */
+    /* The CPU merges the parts in a second launch. A GPU does so in the same one: the blocks count
+     * their arrivals from a tag that no memory holds yet. */
     long long is_merging;
     unsigned long long tag;
 } formula_job;
