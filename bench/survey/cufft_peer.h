@@ -1,3 +1,5 @@
+#include "cublas_peer.h"
+
 #include <cufft.h>
 
 /* Single-precision transforms of `batch` images. The first call keeps a plan. */
@@ -10,7 +12,10 @@ static int transform(void **kept, int kind, int batch, int rows, int columns, vo
         if (!plan || cufftPlanMany(plan, rank, both + 2 - rank, NULL, 1, 0, NULL, 1, 0, type, batch))
             return 1;
     }
-    return kind == FROM_REAL ? cufftExecR2C(*plan, from, to)
-           : kind == TO_REAL ? cufftExecC2R(*plan, from, to)
-                             : cufftExecC2C(*plan, from, to, kind == FORWARD ? CUFFT_FORWARD : CUFFT_INVERSE);
+    if (kind == FROM_REAL || kind == FORWARD)
+        return kind == FROM_REAL ? cufftExecR2C(*plan, from, to)
+                                 : cufftExecC2C(*plan, from, to, CUFFT_FORWARD);
+    return (kind == TO_REAL ? cufftExecC2R(*plan, from, to) : cufftExecC2C(*plan, from, to, CUFFT_INVERSE)) ||
+           cublasSscal(handle(), batch * rows * columns * (kind == TO_REAL ? 1 : 2), F(1.0f / rows / columns),
+                       to, 1);
 }

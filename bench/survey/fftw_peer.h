@@ -15,5 +15,8 @@ static int transform(void **kept, int kind, int batch, int rows, int columns, vo
                                     kind == FORWARD ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
     if (*kept)
         fftwf_execute(*kept);
+    const long scaled = kind == INVERSE ? 2L * batch * whole : kind == TO_REAL ? (long)batch * whole : 0;
+    for (long i = 0; i < scaled; i++)
+        ((float *)to)[i] *= 1.0f / (float)whole;
     return !*kept;
 }

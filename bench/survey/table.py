@@ -35,7 +35,7 @@ ROUTES = [
     Route("NumPy", ("numpy", "array"), "cpu"),
     Route("runtime API", ("runtime",), "gpu", "runtime_peer.h", (str(HERE.parent / "peer.cu"),)),
     Route("cuBLAS", ("cublas",), "gpu", "cublas_peer.h", ("-lcublas",)),
-    Route("cuFFT", ("fft",), "gpu", "cufft_peer.h", ("-lcufft",)),
+    Route("cuFFT", ("fft",), "gpu", "cufft_peer.h", ("-lcufft", "-lcublas")),
     Route("nvcc", ("nvcc",), "gpu"),
     Route("CuPy", ("cupy", "array"), "gpu"),
 ]

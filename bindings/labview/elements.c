@@ -28,9 +28,10 @@ cukit_status elements_view(cukit_buffer buffer, uint64_t first, uint64_t count, 
 
 cukit_status elements_fill(call *self, cukit_buffer buffer, double real, double imaginary) {
     self->subject = self->target = buffer;
-    cukit_buffer_info info;
-    if (cukit_buffer_get_info(buffer, &info) != CUKIT_OK)
-        return cukit_buffer_fill(buffer, 0, NULL, 0); /* which fails likewise, and spoils a view with gaps */
+    cukit_matrix_info info;
+    if (cukit_matrix_get_info(buffer, &info) != CUKIT_OK)
+        return cukit_matrix_fill(buffer,
+                                 NULL); /* which fails likewise, and spoils what a failed view is of */
     const cukit_type part = type_of_parts(info.type) ? type_of_parts(info.type) : CUKIT_U8;
     const cukit_parameter number = {PARAMETER_NUMBER, 0, (unsigned)part, type_bytes(part)};
     const cukit_arg parts[] = {cukit_arg_float(real), cukit_arg_float(imaginary)};
@@ -40,5 +41,5 @@ cukit_status elements_fill(call *self, cukit_buffer buffer, double real, double 
                                      : imaginary == 0))
         return call_refuse(self, CUKIT_ERROR_VALUE, "%g%+gi does not fit in %s. Change the value.", real,
                            imaginary, type_name(info.type));
-    return cukit_buffer_fill(buffer, 0, element, info.count);
+    return cukit_matrix_fill(buffer, element);
 }

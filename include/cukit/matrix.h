@@ -57,6 +57,10 @@ CUKIT_API cukit_status cukit_matrix_read(cukit_matrix matrix, uint64_t first_row
                                          void *out_destination, uint64_t rows, uint64_t columns,
                                          uint64_t destination_stride);
 
+/* Sets every element of a matrix, vector or buffer to the one at `value`, and leaves its gaps alone. It does
+ * not wait. */
+CUKIT_API cukit_status cukit_matrix_fill(cukit_matrix matrix, const void *value);
+
 /* Sees `count` elements of a buffer, `increment` apart, as a vector. As in BLAS, `first` is the lowest of
  * them, and a negative increment takes the same elements from the highest down. */
 CUKIT_API cukit_status cukit_vector_view(cukit_buffer buffer, uint64_t first, uint64_t count,

@@ -1,7 +1,9 @@
 #include "client/built_in.h"
 
+#include "client/counts.h"
 #include "client/grid.h"
 #include "client/order.h"
+#include "client/result.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,17 +71,23 @@ static void note_if_brief(const work *running) {
         running->reserved->command->flags = WIRE_BRIEF;
 }
 
-/* Begins the work, and writes its payload. */
+static size_t carried_at(const built_in_call *call, size_t values_at) {
+    return (size_t)parts_in(values_at + call->value_bytes, WIRE_LINE_BYTES) * WIRE_LINE_BYTES;
+}
+
+/* Begins the work, and writes its payload but for what is carried. */
 static failure *begin(work *running, const char *name, const built_in_call *call, size_t values_at) {
     running->accesses = call->accesses;
     running->access_count = call->access_count;
-    running->payload_bytes = values_at + call->value_bytes;
+    running->bound_for = call->bound_for;
+    running->payload_bytes = carried_at(call, values_at) + call->carried.size_bytes;
     failure *failed = work_begin(running);
     if (failed)
         return failed;
     uint8_t *payload = wire_payload(running->reserved->command);
+    uint64_t *addresses = (uint64_t *)payload + (call->carried.host && !call->carried.is_output);
     for (uint32_t i = 0; i < call->access_count; i++)
-        ((uint64_t *)payload)[i] = call->accesses[i].memory->address + call->accesses[i].range.begin;
+        addresses[i] = call->accesses[i].memory->address + call->accesses[i].range.begin;
     if (call->value_bytes)
         memcpy(payload + values_at, call->values, call->value_bytes);
     running->reserved->kernel_name = name;
@@ -98,6 +106,7 @@ failure *built_in_launch(kernel_object *self, const cukit_launch *launch, const 
         failed = begin(&running, self->name, call, self->argument_bytes - call->value_bytes);
     if (!failed && command.grid[0]) {
         note_if_brief(&running);
+        command.may_begin_early = call->may_begin_early;
         kernel_aim(self, launch, &command, running.reserved);
         failed = work_submit(&running, NULL);
     }
@@ -106,17 +115,37 @@ failure *built_in_launch(kernel_object *self, const cukit_launch *launch, const 
     return failed;
 }
 
+static failure *submit_carrying(work *running, const built_in_call *call, size_t values_at) {
+    const carried_data *carried = &call->carried;
+    wire_command *command = running->reserved->command;
+    uint8_t *data = wire_payload(command) + carried_at(call, values_at);
+    const uint32_t place = carried->is_output ? call->access_count : 0;
+    ((uint64_t *)wire_payload(command))[place] = (uint64_t)(data - (uint8_t *)running->on->memory);
+    command->routine.wire_pointers = 1u << place;
+    if (!carried->is_output) {
+        host_lines_gather(carried->host, 0, data, carried->size_bytes, NULL);
+        return work_submit(running, NULL);
+    }
+    failure *failed = result_await(running, NULL, 0);
+    if (!failed)
+        host_lines_scatter(carried->host, 0, data, carried->size_bytes, NULL);
+    return failed;
+}
+
 failure *built_in_routine(device_object *owner, routine_kind kind, const char *name,
                           const built_in_call *call) {
     work running = {.owner = owner, .kind = WIRE_ROUTINE};
-    failure *failed = begin(&running, name, call, call->access_count * sizeof(uint64_t));
+    const uint32_t address_count = call->access_count + (call->carried.host != NULL);
+    const size_t values_at = address_count * sizeof(uint64_t);
+    failure *failed = begin(&running, name, call, values_at);
     if (!failed) {
-        running.reserved->command->routine = (wire_routine){kind, call->access_count};
+        running.reserved->command->routine = (wire_routine){kind, address_count};
         if (kind != ROUTINE_EXTENSION)
             note_if_brief(&running);
         /* A vendor's routine always ends, and may first take seconds to load. */
         running.reserved->timeout_ms = 0;
-        failed = work_submit(&running, NULL);
+        failed =
+            call->carried.host ? submit_carrying(&running, call, values_at) : work_submit(&running, NULL);
     }
     return work_end(&running, failed);
 }

@@ -1,4 +1,6 @@
 /* Writing, reading, filling and copying buffers. */
+#include "client/contents.h"
+
 #include "client/buffer.h"
 #include "client/order.h"
 #include "client/transfer.h"
@@ -64,23 +66,18 @@ static void repeat(char *to, size_t size_bytes, const void *pattern, size_t patt
         memcpy(to + done, to, done < size_bytes - done ? done : size_bytes - done);
 }
 
-static failure *fill(const span *target, const void *value) {
-    allocation *memory = target->of->memory;
-    memory_access access = {memory, target->range, ACCESS_OVERWRITE};
+failure *contents_fill(allocation *memory, byte_range range, const void *value, unsigned value_bytes) {
+    memory_access access = {memory, range, ACCESS_OVERWRITE};
     work filling = {.owner = memory->base.owner, .kind = WIRE_FILL, .accesses = &access, .access_count = 1};
     failure *failed = work_begin(&filling);
     if (failed)
         return work_end(&filling, failed);
-    wire_fill command = {memory->address + access.range.begin,
-                         access.range.end - access.range.begin,
-                         {0},
-                         type_bytes(target->of->type)};
-    memcpy(command.pattern, value, (size_t)command.pattern_bytes);
+    wire_fill command = {memory->address + range.begin, range.end - range.begin, {0}, value_bytes};
+    memcpy(command.pattern, value, value_bytes);
     filling.reserved->command->fill = command;
     failed = work_submit(&filling, NULL);
     if (!failed && memory->backup)
-        repeat(memory->backup + access.range.begin, (size_t)command.size_bytes, value,
-               (size_t)command.pattern_bytes);
+        repeat(memory->backup + range.begin, (size_t)command.size_bytes, value, value_bytes);
     return work_end(&filling, failed);
 }
 
@@ -88,7 +85,8 @@ static failure *fill_buffer(cukit_buffer handle, uint64_t first, const void *val
     span target = {0};
     failure *failed = open_target(handle, first, count, &target);
     if (!failed && count)
-        failed = value ? fill(&target, value) : refuse_null("value");
+        failed = value ? contents_fill(target.of->memory, target.range, value, type_bytes(target.of->type))
+                       : refuse_null("value");
     return close_target(handle, &target, BY_HOST, failed);
 }
 

@@ -90,6 +90,12 @@ bool lane_make_room(connection *on, lane *self, size_t payload_bytes) {
     return false;
 }
 
+failure *lane_await_room(connection *on, lane *self, size_t payload_bytes) {
+    while (!on->failed && !lane_make_room(on, self, payload_bytes))
+        continue;
+    return connection_check(on);
+}
+
 static wire_command *command_at(const connection *on, const lane *self, uint64_t position) {
     return (wire_command *)&on->memory->rings[self->index][position % WIRE_RING_BYTES];
 }

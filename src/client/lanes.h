@@ -81,6 +81,9 @@ void lanes_poll(connection *on);
  * connection. */
 bool lane_make_room(connection *on, lane *self, size_t payload_bytes);
 
+/* Waits until there is room, or the connection has failed. */
+failure *lane_await_room(connection *on, lane *self, size_t payload_bytes);
+
 /* Gives a blank command, with its blank operation, after lane_make_room. Nothing changes until it is
  * submitted, so it may be abandoned. The lock must be held from the one to the other. */
 operation *lane_reserve(connection *on, lane *self, wire_command_kind kind, size_t payload_bytes);

@@ -52,6 +52,8 @@ static void find_dependencies(work *self) {
     lanes_poll(self->on);
     memset(self->after, 0, sizeof self->after);
     depend_on_users(self, &self->owner->everything, self->is_barrier);
+    if (self->bound_for)
+        depend_on_users(self, &self->bound_for->users, true);
     for (uint32_t i = 0; i < self->access_count; i++) {
         depend_on_users(self, &self->accesses[i].memory->users, writes(&self->accesses[i]));
         if (self->accesses[i].memory->shared)

@@ -15,6 +15,8 @@ typedef struct work {
     object *subject; /* a kernel or timer, if any */
     bool is_mapping; /* it may use a range that the host has mapped */
     bool is_barrier; /* ordered against everything */
+    /* If it only prepares for work that will write this, it follows that memory's users into their lane. */
+    const allocation *bound_for;
 
     /* Set by work_begin or work_hold. */
     connection *on;

@@ -16,17 +16,24 @@ static bool watch_arrive(const _Atomic uint32_t *words, size_t count, const wire
     return arrived == count;
 }
 
-failure *result_await(work *self, void *words, size_t size_bytes) {
-    size_t count = words ? size_bytes / sizeof(uint32_t) : 0;
-    for (size_t i = 0; i < count; i++)
+void result_expect(void *words, size_t size_bytes) {
+    for (size_t i = 0; words && i < size_bytes / sizeof(uint32_t); i++)
         ((uint32_t *)words)[i] = NOT_ARRIVED;
+}
+
+failure *result_collect(connection *on, lane *in, ticket number, void *words, size_t size_bytes) {
+    operation *running = lane_operation(in, number);
+    failure *failed = NULL;
+    running->is_held = true;
+    if (!words || !watch_arrive(words, size_bytes / sizeof(uint32_t), in->shared, number))
+        failed = lane_wait(on, in, number);
+    running->is_held = false;
+    return failed ? failed : failure_share(running->failed);
+}
+
+failure *result_await(work *self, void *words, size_t size_bytes) {
+    result_expect(words, size_bytes);
     ticket number = 0;
     failure *failed = work_submit(self, &number);
-    if (failed)
-        return failed;
-    self->reserved->is_held = true;
-    if (!words || !watch_arrive(words, count, self->in->shared, number))
-        failed = lane_wait(self->on, self->in, number);
-    self->reserved->is_held = false;
-    return failed ? failed : failure_share(self->reserved->failed);
+    return failed ? failed : result_collect(self->on, self->in, number, words, size_bytes);
 }

@@ -10,4 +10,8 @@
  * then watched as it arrives, which is over sooner than the signal of completion, with its fence. */
 failure *result_await(work *self, void *words, size_t size_bytes);
 
+/* Its steps before and after submitting, for a command that is in no order with other work. */
+void result_expect(void *words, size_t size_bytes);
+failure *result_collect(connection *on, lane *in, ticket number, void *words, size_t size_bytes);
+
 #endif

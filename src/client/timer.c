@@ -2,9 +2,11 @@
 
 #include "client/order.h"
 #include "client/requests.h"
+#include "client/result.h"
 
 #include <cukit/timer.h>
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct timer_object {
@@ -91,15 +93,32 @@ static failure *stop(timer_object *self, connection *on, void *unused) {
     return failed ? failed : put_stamp(self, true);
 }
 
+/* The lanes of large transfers never wait for a kernel. */
+static failure *ask_elapsed(timer_object *self, connection *on, double *out_elapsed_ms) {
+    const wire_elapsed stamps = {self->stamps.start, self->stamps.stop};
+    lane *in = &on->lanes[WIRE_FIRST_DOWNLOAD_LANE];
+    failure *failed = lane_await_room(on, in, sizeof(double));
+    if (failed)
+        return failed;
+    operation *next = lane_reserve(on, in, WIRE_ELAPSED, sizeof(double));
+    next->command->elapsed = stamps;
+    double *answer = (double *)wire_payload(next->command);
+    result_expect(answer, sizeof *answer);
+    failed = result_collect(on, in, lane_submit(on, in), answer, sizeof *answer);
+    if (!failed && isnan(*answer))
+        failed = refuse(CUKIT_ERROR_VALUE, "another thread has started the timer again. Give each its own.");
+    if (!failed)
+        *out_elapsed_ms = *answer;
+    return failed;
+}
+
 static failure *read_elapsed(timer_object *self, connection *on, void *out_elapsed_ms) {
     failure *failed = out_elapsed_ms ? check_started(self, on) : refuse_null("out_elapsed_ms");
     if (!failed && !self->stop)
         failed = refuse(CUKIT_ERROR_VALUE, "the timer has not been stopped. Call cukit_timer_stop first.");
     if (!failed)
         failed = lane_wait(on, &on->lanes[self->stop_lane], self->stop);
-    return failed ? failed
-                  : request_call(on, WIRE_READ_TIMER, &self->stamps, sizeof self->stamps, out_elapsed_ms,
-                                 sizeof(double));
+    return failed ? failed : ask_elapsed(self, on, out_elapsed_ms);
 }
 
 static failure *timer_call(cukit_timer handle, failure *(*act)(timer_object *, connection *, void *),

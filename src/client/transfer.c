@@ -60,10 +60,9 @@ static failure *submit_chunk(chunked_job *job, chunk *piece) {
     transfer *self = (transfer *)job;
     unsigned first = self->kind == WIRE_UPLOAD ? WIRE_FIRST_UPLOAD_LANE : WIRE_FIRST_DOWNLOAD_LANE;
     lane *in = &job->on->lanes[first + piece->index % WIRE_LANES_PER_DIRECTION];
-    while (!job->on->failed && !lane_make_room(job->on, in, 0))
-        continue;
-    if (job->on->failed)
-        return connection_check(job->on);
+    failure *failed = lane_await_room(job->on, in, 0);
+    if (failed)
+        return failed;
     operation *next = lane_reserve(job->on, in, self->kind, 0);
     next->watchers = 1;
     next->command->copy = transfer_copy(job->on, self->kind, self->address + offset_of(self, piece),

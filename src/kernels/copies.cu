@@ -1,12 +1,10 @@
-// Small copies, and fills with wide patterns.
+// Small copies, copies with gaps, and fills with wide patterns.
+#include <cukit/built_in.cuh>
 
 // One block copies, then stores `value` at `signal` unless that is null.
 __global__ void __launch_bounds__(1024)
     copy_and_signal(char *to, const char *from, unsigned size, volatile unsigned *signal, unsigned value) {
-#if __CUDA_ARCH__ >= 900
-    // The launch may have begun before the previous kernel finished.
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
+    await_predecessor();
     // Bytes up to the first 16-byte boundary, then vectors, then the rest. Sides that differ there go as
     // bytes.
     bool alike = (((size_t)to ^ (size_t)from) & 15) == 0;
@@ -41,6 +39,37 @@ __global__ void __launch_bounds__(1024)
         __threadfence_system();
         *signal = value;
     }
+}
+
+// `count` units, in lines of `length`. Threads past the end load the last one again, so that no branch keeps
+// a batch's loads apart. The source may be the host's memory, so only a line that is repeated may be cached.
+template <int Bytes, int Batch>
+__global__ void copy_lines(unit_of<Bytes> *to, const unit_of<Bytes> *from, size_t count, size_t length,
+                           size_t to_pitch, size_t from_pitch) {
+    let_successor_begin();
+    await_predecessor();
+    const unsigned tile = blockDim.x * Batch;
+    const size_t first = (size_t)blockIdx.x * tile, first_line = first / length, place = first % length;
+    const unsigned last = (unsigned)min(count - first, (size_t)tile) - 1;
+    to += first_line * to_pitch + place;
+    from += first_line * from_pitch + place;
+    unsigned lines[Batch]; // that begin after the tile's first unit, up to each of this thread's
+    unit_of<Bytes> loaded[Batch];
+#pragma unroll
+    for (int i = 0; i < Batch; i++) {
+        const size_t reach = place + min(threadIdx.x + i * blockDim.x, last);
+        lines[i] = length > tile ? reach >= length : (unsigned)reach / (unsigned)length;
+    }
+#pragma unroll
+    for (int i = 0; i < Batch; i++) {
+        const unit_of<Bytes> *source =
+            from + (min(threadIdx.x + i * blockDim.x, last) + lines[i] * (from_pitch - length));
+        loaded[i] = from_pitch ? __ldcv(source) : *source;
+    }
+#pragma unroll
+    for (int i = 0; i < Batch; i++)
+        if (threadIdx.x + i * blockDim.x <= last)
+            to[threadIdx.x + i * blockDim.x + lines[i] * (to_pitch - length)] = loaded[i];
 }
 
 // Stores `even` and `odd` by turns. The number of threads is even.

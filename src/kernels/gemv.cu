@@ -5,6 +5,7 @@
 // and the groups take different lines. In each step, a thread loads `Packs` packs of 16 bytes from each of
 // `Lines` lines before it uses any. Where y has too few tiles to fill the GPU, several blocks share each sum,
 // and the last to finish adds their parts in a fixed order.
+#include <cukit/built_in.cuh>
 #include <cukit/gemv_call.h>
 
 template <typename Real>
@@ -90,19 +91,6 @@ struct lane_of {
 #endif
     }
 };
-
-// From capability 9.0, a launch may begin while the previous kernel still runs.
-__device__ inline void let_successor_begin() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
-__device__ inline void await_predecessor() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
 
 __device__ inline int at_most(long long value, int limit) { return value < limit ? (int)value : limit; }
 

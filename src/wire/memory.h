@@ -41,7 +41,8 @@ typedef enum wire_command_kind {
     WIRE_FILL,
     WIRE_LAUNCH,
     WIRE_ROUTINE,
-    WIRE_STAMP
+    WIRE_STAMP,
+    WIRE_ELAPSED
 } wire_command_kind;
 
 /* A command's flags, which change after it has been submitted. */
@@ -77,7 +78,13 @@ typedef struct wire_launch {
 /* Its payload is the addresses of its memory, as uint64, then the arguments for its kind. */
 typedef struct wire_routine {
     uint32_t kind, address_count;
+    uint32_t wire_pointers; /* as in wire_launch */
 } wire_routine;
+
+/* The worker leaves what the backend's elapsed_ms gives in the payload. */
+typedef struct wire_elapsed {
+    uint64_t start, stop;
+} wire_elapsed;
 
 typedef struct wire_command {
     alignas(WIRE_LINE_BYTES) uint32_t size_bytes; /* with the payload that follows, in whole lines */
@@ -90,6 +97,7 @@ typedef struct wire_command {
         wire_launch launch;
         wire_routine routine;
         uint64_t stamp;
+        wire_elapsed elapsed;
     };
     uint32_t wait_for[WIRE_LANES];
 } wire_command;

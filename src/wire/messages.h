@@ -8,7 +8,7 @@
 #include <cukit/device.h>
 
 /* The worker's one argument. It refuses any other. The number changes with anything in src/wire. */
-#define WIRE_VERSION CUKIT_VERSION "/1"
+#define WIRE_VERSION CUKIT_VERSION "/2"
 
 #define WIRE_MAX_BODY_BYTES (UINT32_C(1) << 30)
 
@@ -27,7 +27,6 @@ typedef enum wire_message_kind {
     WIRE_UNLOAD_EXTENSION,
     WIRE_CREATE_TIMER,  /* nothing -> wire_timer */
     WIRE_DESTROY_TIMER, /* wire_timer -> nothing */
-    WIRE_READ_TIMER,    /* wire_timer -> double ms */
     WIRE_FLUSH_OUTPUT,  /* nothing -> nothing */
     WIRE_AWAIT_FREES,   /* nothing -> nothing, after all earlier frees and unloads */
     WIRE_PING,          /* nothing -> nothing */

@@ -25,6 +25,9 @@ typedef struct backend_host {
     /* For a slow call that would stall the whole device until running work has finished. Beginning waits
      * until there is none, and none starts before the end. Not for the dispatch thread, nor for routines. */
     void (*begin_lull)(void), (*end_lull)(void);
+    /* For the dispatch thread: whether another queue has a kernel that could keep one in this queue waiting.
+     */
+    bool (*has_long_kernel_beside)(unsigned queue);
 } backend_host;
 
 typedef struct compile_job {
@@ -132,8 +135,6 @@ typedef struct backend {
     void (*flush_output)(void);
     bool (*create_stamp)(void **out_stamp, problem *out_problem);
     void (*destroy_stamp)(void *stamp);
-    /* Both stamps have been reached. */
-    bool (*elapsed_ms)(void *start, void *stop, double *out_ms, problem *out_problem);
 
     /* These are called from the dispatch thread only, and do not block. Each queue runs its work in order,
      * and never holds more than BACKEND_QUEUE_DEPTH items. Queues make progress whatever the others are
@@ -149,6 +150,8 @@ typedef struct backend {
     uint64_t (*wave_blocks)(const backend_launch *launch);
     /* Records the time at which the queue gets here. */
     void (*stamp)(unsigned queue, void *stamp);
+    /* Both stamps have been reached. It may be NaN if one has been queued again since. */
+    double (*elapsed_ms)(void *start, void *stop);
     void (*signal)(unsigned queue, backend_signal signal);
     /* Called now and then while a queue is busy, for a device that must be asked whether it has failed.
      * Optional. */
@@ -163,9 +166,9 @@ typedef struct backend {
     void (*check_loan)(unsigned queue, const void *arguments, size_t size_bytes, bool has_succeeded);
 
     backend_routine *routines[ROUTINE_KINDS]; /* but for ROUTINE_EXTENSION */
-    /* Optional. Tried first, by the dispatch thread: issues a routine that needs no preparing, or returns
-     * false. */
-    bool (*try_routines[ROUTINE_KINDS])(unsigned queue, const uint64_t *addresses, const void *arguments);
+    /* Optional. Tried first, by the dispatch thread: issues a routine that needs no preparing. One that
+     * returns false with no problem has done nothing. */
+    backend_routine *try_routines[ROUTINE_KINDS];
 } backend;
 
 enum { BACKEND_QUEUE_DEPTH = 512 };

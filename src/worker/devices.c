@@ -1,6 +1,7 @@
 /* Lists devices, and opens the one that a name means. */
 #include "toolkit/toolkit.h"
 #include "worker/dispatch.h"
+#include "worker/lanes.h"
 #include "worker/lull.h"
 #include "worker/services.h"
 
@@ -42,7 +43,8 @@ static void *touch_shared_memory(void *unused) {
 }
 
 static bool open_device(const backend *device, unsigned index, problem *out_problem) {
-    static const backend_host host = {WIRE_LANES, worker_fail, dispatch_signalled, lull_begin, lull_end};
+    static const backend_host host = {WIRE_LANES, worker_fail, dispatch_signalled,
+                                      lull_begin, lull_end,    lanes_have_long_kernel_beside};
     if (!device->open(index, &host, out_problem) ||
         !device->map_host(worker.memory, sizeof *worker.memory, &worker.memory_address, out_problem))
         return false;

@@ -1,5 +1,7 @@
 #include "worker/lanes.h"
 
+#include <string.h>
+
 enum {
     /* A command is a few of the backend's items at most. */
     MAX_IN_FLIGHT = BACKEND_QUEUE_DEPTH / 4,
@@ -25,15 +27,19 @@ static bool is_under_way(const lane *self) {
 
 bool lane_is_busy(const lane *self) { return self->completed != self->issued || is_under_way(self); }
 
+bool lanes_have_long_kernel_beside(unsigned index) {
+    for (const lane *other = lanes; other < lanes + WIRE_WORK_LANES; other++)
+        if (other->index != index && other->runs_long_kernel)
+            return true;
+    return false;
+}
+
 /* Whether the device is busy with kernels, of which none could keep one in this lane waiting for long. */
 static bool is_among_kernels(const lane *self) {
-    bool any_runs = false;
-    for (const lane *other = lanes; other < lanes + WIRE_WORK_LANES; other++) {
-        if (other != self && other->runs_long_kernel)
-            return false;
-        any_runs |= other->runs_kernel;
-    }
-    return any_runs;
+    for (const lane *other = lanes; other < lanes + WIRE_WORK_LANES; other++)
+        if (other->runs_kernel)
+            return !lanes_have_long_kernel_beside(self->index);
+    return false;
 }
 
 static backend_signal signal_for(lane *self, uint32_t count) {
@@ -90,6 +96,28 @@ static void note_launch(lane *self, const wire_command *command) {
     self->last_launch = self->issued + 1;
 }
 
+static void start_routine(lane *self, wire_command *command) {
+    problem trouble = {0};
+    worker_resolve_pointers(command, command->routine.wire_pointers);
+    if (runner_call_at_once(&self->routines, command, &trouble))
+        return;
+    if (trouble.status != CUKIT_OK) {
+        halt(self, &trouble);
+        return;
+    }
+    self->state = LANE_CALLING;
+    /* So that a crash of the user's code is not blamed on the work before it. */
+    if (command->routine.kind == ROUTINE_EXTENSION)
+        lane_signal_issued(self);
+    runner_start(&self->routines, command);
+}
+
+static void report_elapsed(wire_command *command) {
+    const double ms = worker.device->elapsed_ms((void *)(uintptr_t)command->elapsed.start,
+                                                (void *)(uintptr_t)command->elapsed.stop);
+    memcpy(wire_payload(command), &ms, sizeof ms);
+}
+
 static void start(lane *self, wire_command *command, bool wants_signal) {
     problem trouble = {0};
     switch (command->kind) {
@@ -108,14 +136,13 @@ static void start(lane *self, wire_command *command, bool wants_signal) {
         break;
     case WIRE_ROUTINE:
         note_launch(self, command);
-        if (runner_call_at_once(&self->routines, command))
-            break;
-        self->state = LANE_CALLING;
-        lane_signal_issued(self);
-        runner_start(&self->routines, command);
+        start_routine(self, command);
         break;
     case WIRE_STAMP:
         worker.device->stamp(self->index, (void *)(uintptr_t)command->stamp);
+        break;
+    case WIRE_ELAPSED:
+        report_elapsed(command);
         break;
     default:
         worker_fail(CUKIT_ERROR_BAD_ADDRESS, BACKEND_NO_QUEUE,

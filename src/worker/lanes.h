@@ -34,6 +34,9 @@ void lanes_init(void);
 /* Whether it has given the device anything that has yet to complete. */
 bool lane_is_busy(const lane *self);
 
+/* As backend_host.has_long_kernel_beside. */
+bool lanes_have_long_kernel_beside(unsigned index);
+
 /* Issues at most one command, so that lanes take turns. Returns whether anything happened. */
 bool lane_advance(lane *self);
 

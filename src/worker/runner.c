@@ -30,11 +30,11 @@ static void *run(void *argument) {
     return NULL;
 }
 
-bool runner_call_at_once(const runner *self, wire_command *command) {
+bool runner_call_at_once(const runner *self, wire_command *command, problem *out_problem) {
     const wire_routine *asked = &command->routine;
     const uint64_t *addresses = (const uint64_t *)wire_payload(command);
-    return worker.device->try_routines[asked->kind] &&
-           worker.device->try_routines[asked->kind](self->queue, addresses, addresses + asked->address_count);
+    backend_routine *routine = worker.device->try_routines[asked->kind];
+    return routine && routine(self->queue, addresses, addresses + asked->address_count, out_problem);
 }
 
 void runner_start(runner *self, wire_command *command) {

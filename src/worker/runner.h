@@ -15,7 +15,8 @@ typedef struct runner {
 /* Until `command` is NULL again, the queue belongs to the runner. */
 void runner_start(runner *self, wire_command *command);
 
-/* Returns whether the device could issue the routine from this thread, without blocking. */
-bool runner_call_at_once(const runner *self, wire_command *command);
+/* Returns whether the device could issue the routine from this thread, without blocking. If not,
+ * it has either failed or done nothing. */
+bool runner_call_at_once(const runner *self, wire_command *command, problem *out_problem);
 
 #endif

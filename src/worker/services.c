@@ -60,15 +60,6 @@ static bool serve_destroy_timer(const text *body, text *out_reply, problem *out_
     return true;
 }
 
-static bool serve_read_timer(const text *body, text *out_reply, problem *out_problem) {
-    const wire_timer *timer = (const wire_timer *)body->data;
-    double ms = 0;
-    bool done = worker.device->elapsed_ms((void *)(uintptr_t)timer->start, (void *)(uintptr_t)timer->stop,
-                                          &ms, out_problem);
-    text_add_bytes(out_reply, &ms, sizeof ms);
-    return done;
-}
-
 static bool serve_flush_output(const text *body, text *out_reply, problem *out_problem) {
     (void)body, (void)out_reply, (void)out_problem;
     worker.device->flush_output();
@@ -92,7 +83,6 @@ static const struct {
     [WIRE_UNLOAD_EXTENSION] = {serve_unload_extension, &freeing},
     [WIRE_CREATE_TIMER] = {serve_create_timer, &general},
     [WIRE_DESTROY_TIMER] = {serve_destroy_timer, &freeing},
-    [WIRE_READ_TIMER] = {serve_read_timer, &general},
     [WIRE_FLUSH_OUTPUT] = {serve_flush_output, &general},
     [WIRE_AWAIT_FREES] = {NULL, &freeing},
     [WIRE_PING] = {NULL, &general},

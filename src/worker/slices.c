@@ -53,10 +53,7 @@ slice_outcome slicer_start(slicer *self, wire_command *command, uint32_t count, 
                                    .shared_bytes = launch->shared_bytes,
                                    .arguments = wire_payload(command),
                                    .may_begin_early = launch->may_begin_early};
-    uint64_t *word = (uint64_t *)wire_payload(command);
-    for (uint32_t bits = launch->wire_pointers; bits; bits >>= 1, word++)
-        if (bits & 1)
-            *word += worker.memory_address;
+    worker_resolve_pointers(command, launch->wire_pointers);
     memcpy(self->slice.grid, launch->grid, sizeof launch->grid);
     memcpy(self->slice.block, launch->block, sizeof launch->block);
     self->total_blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];

@@ -19,6 +19,12 @@ void worker_hear_client(void) {
 }
 #endif
 
+void worker_resolve_pointers(wire_command *command, uint32_t wire_pointers) {
+    for (uint64_t *word = (uint64_t *)wire_payload(command); wire_pointers; wire_pointers >>= 1, word++)
+        if (wire_pointers & 1)
+            *word += worker.memory_address;
+}
+
 void worker_send(wire_header header, const text *body) {
     header.body_bytes = (uint32_t)body->size;
     pthread_mutex_lock(&sending);

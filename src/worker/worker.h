@@ -17,6 +17,9 @@ extern worker_state worker;
 /* The device's address of a place in the shared memory. */
 uint64_t worker_address_of(const volatile void *shared);
 
+/* Turns the payload's `wire_pointers` into the device's addresses. */
+void worker_resolve_pointers(wire_command *command, uint32_t wire_pointers);
+
 /* Sends one message to the client. Thread-safe. */
 void worker_send(wire_header header, const text *body);
 

@@ -1,7 +1,9 @@
-/* Runs the GPU's gemv kernels on the CPU device, so that they are tested where there is no GPU. */
+/* Runs the GPU's gemv and copying kernels on the CPU device, so that they are tested where there is no
+ * GPU. */
 #include "blas/samples.h"
 #include "client/blas/gemv_plan.h"
 #include "client/device.h"
+#include "kernels/embedded.h"
 
 static void check_both_ways(cukit_type type, uint64_t rows, uint64_t columns, uint64_t padding,
                             int64_t increment) {
@@ -33,6 +35,48 @@ static void host_vectors_travel_with_the_launch(void **state) {
     OK(cukit_blas_gemv_host(CUKIT_AS_IS, a.view, x, 100, y, 100));
     assert_true(y[50] == marked);
     sample_finish(&a);
+}
+
+static void tiles_turn_a_matrix_with_gaps(void **state) {
+    (void)state;
+    for (int round = 0; round < 12; round++) {
+        const cukit_type type = round % 2 ? CUKIT_F32 : CUKIT_COMPLEX_F64;
+        const uint64_t rows = 16 + random_below(90), columns = 16 + random_below(90);
+        const cukit_order order = round % 3 ? CUKIT_ROW_MAJOR : CUKIT_COLUMN_MAJOR;
+        sample from = matrix_sample(type, rows, columns, order, random_below(3), 1);
+        sample to = matrix_sample(type, rows, columns, !order, random_below(3), 2);
+        for (uint64_t i = 0; i < rows * columns; i++)
+            sample_set(&to, i / columns, i % columns,
+                       sample_get(&from, CUKIT_AS_IS, i / columns, i % columns));
+        OK(cukit_blas_copy(from.view, to.view));
+        sample_finish(&from);
+        sample_finish(&to);
+    }
+}
+
+static void lines_are_copied_and_repeated(void **state) {
+    (void)state;
+    enum { COUNT = 9000, LANES = 8, BATCH = 4 };
+    cukit_kernel copy = compiled(device, embedded_copies_cu, "copy_lines<4, 4>");
+    static uint32_t from[COUNT], wanted[COUNT], got[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++)
+        from[i] = i + 1;
+    cukit_buffer source = buffer_of(device, CUKIT_U32, COUNT, from);
+    for (int round = 0; round < 200; round++) {
+        const uint32_t lines = 1 + random_below(90), length = 1 + random_below(90), count = lines * length;
+        const uint32_t to_pitch = length + random_below(3),
+                       from_pitch = round % 4 ? length + random_below(3) : 0;
+        memset(wanted, 0, sizeof wanted);
+        for (uint32_t i = 0; i < count; i++)
+            wanted[i / length * to_pitch + i % length] = from[i / length * from_pitch + i % length];
+        cukit_buffer target = buffer_of(device, CUKIT_U32, COUNT, NULL);
+        OK(cukit_kernel_launch(
+            copy, BLOCKS((count - 1) / (LANES * BATCH) + 1, LANES),
+            ARGS(BUFFER(target), BUFFER(source), INT(count), INT(length), INT(to_pitch), INT(from_pitch))));
+        OK(cukit_buffer_read(target, 0, got, COUNT));
+        assert_memory_equal(got, wanted, sizeof got);
+        OK(cukit_release(target));
+    }
 }
 
 static uint64_t random_size(unsigned most_bits) {
@@ -74,6 +118,7 @@ int main(void) {
     library_unlock();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_are_right_in_every_form), cmocka_unit_test(host_vectors_travel_with_the_launch),
+        cmocka_unit_test(tiles_turn_a_matrix_with_gaps), cmocka_unit_test(lines_are_copied_and_repeated),
         cmocka_unit_test(every_plan_covers_its_matrix_within_the_kernels_limits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

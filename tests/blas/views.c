@@ -72,6 +72,7 @@ static void check_copy(cukit_type type, size_t size, bool is_vector) {
 static void a_copy_takes_any_type_order_and_gaps(void **state) {
     (void)state;
     for (int trial = 0; trial < 40; trial++) {
+        check_copy(CUKIT_U8, 1, trial % 2);
         check_copy(CUKIT_F16, 2, trial % 2);
         check_copy(CUKIT_COMPLEX_F64, 16, trial % 2);
     }
@@ -127,6 +128,49 @@ static void strided_vectors_move_in_either_direction(void **state) {
         check_elements(type, random_below(round < 4 ? 200000 : 9));
 }
 
+static void check_fill(sample view) {
+    const scalar value = random_scalar(view.type);
+    for (uint64_t i = 0; i < view.rows * view.columns; i++)
+        sample_set(&view, i / view.columns, i % view.columns, value);
+    OK(cukit_matrix_fill(view.view, sample_lowest(&view)));
+    sample_finish(&view);
+}
+
+static void check_fills(cukit_type type, uint32_t most) {
+    check_fill(random_matrix(type, CUKIT_AS_IS, 1 + random_below(most), 1 + random_below(most)));
+    check_fill(random_vector(type, 1 + random_below(most * most)));
+}
+
+static void a_fill_leaves_the_gaps_alone(void **state) {
+    (void)state;
+    EACH_TYPE(type)
+    for (int round = 0; round < 20; round++)
+        check_fills(type, round < 4 ? 400 : 9);
+    cukit_buffer whole = buffer_of(device, CUKIT_I32, 3, NULL);
+    cukit_vector ends;
+    OK(cukit_vector_view(whole, 0, 2, 2, &ends));
+    FAILS(CUKIT_ERROR_NULL_POINTER, cukit_matrix_fill(ends, NULL), "value");
+    FAILS(CUKIT_ERROR_NULL_POINTER, cukit_buffer_read(whole, 2, &(int32_t){0}, 1), "cukit_matrix_fill");
+    assert_int_equal(int_at(whole, 1), 0);
+    OK(cukit_matrix_fill(ends, &(int32_t){5}));
+    assert_true(int_at(whole, 0) == 5 && int_at(whole, 1) == 0 && int_at(whole, 2) == 5);
+}
+
+/* A GPU then uses its copy engine, and no kernel. */
+static void gaps_are_kept_beside_a_long_kernel(void **state) {
+    (void)state;
+    cukit_kernel spin = compiled(device, common_source, "spin");
+    cukit_buffer out = buffer_of(device, CUKIT_I32, 1, NULL);
+    OK(cukit_kernel_launch(spin, BLOCKS(1, 1), ARGS(BUFFER(out), BUFFER(out), INT(300))));
+    EACH_TYPE(type)
+    for (int round = 0; round < 6; round++) {
+        check_rectangle(type, round ? 9 : 300);
+        check_elements(type, random_below(round ? 9 : 50000));
+        check_fills(type, round ? 9 : 100);
+    }
+    assert_int_equal(int_at(out, 0), 1);
+}
+
 static void the_gaps_of_new_memory_are_zeros(void **state) {
     (void)state;
     OK(cukit_release(buffer_of(device, CUKIT_I32, 3, (int32_t[]){7, 7, 7})));
@@ -169,6 +213,8 @@ int run_views(void) {
                                        cmocka_unit_test(a_copy_takes_any_type_order_and_gaps),
                                        cmocka_unit_test(rectangles_move_without_their_surroundings),
                                        cmocka_unit_test(strided_vectors_move_in_either_direction),
+                                       cmocka_unit_test(a_fill_leaves_the_gaps_alone),
+                                       cmocka_unit_test(gaps_are_kept_beside_a_long_kernel),
                                        cmocka_unit_test(the_gaps_of_new_memory_are_zeros),
                                        cmocka_unit_test(bad_shapes_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,7 +40,9 @@ static void a_lockstep_reduction_is_right(void **state) {
 static void code_for_an_old_toolkit_runs(void **state) {
     (void)state;
     assert_runs("-arch=sm_13 -lcutil old_toolkit.cu", "total 1350000, timed 1, clock known 1\n");
-    outcome ran = shell("cukit run -arch=sm_13 -lcutil --timeout 1 old_toolkit.cu -- 1e10");
+    /* A busy GPU may take over a second to open, and counts slowly. */
+    outcome ran = shell("cukit run -arch=sm_13 -lcutil --timeout %d old_toolkit.cu -- %s", is_cpu ? 1 : 4,
+                        is_cpu ? "1e10" : "1e9");
     assert_outcome(ran, 70, "");
     assert_contains(ran.errors,
                     "`count`, launched at old_toolkit.cu:21, was still running when the time ran out");

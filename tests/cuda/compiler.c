@@ -65,27 +65,19 @@ static void assert_describes(json_t *description, const char *wanted) {
 
 static void every_built_in_kernel_compiles(void **state) {
     (void)state;
-    strings paths = {0};
-    folder_list(SOURCE_DIR "/src/kernels", "", &paths);
-    size_t compiled = 0;
-    for (size_t i = 0; i < paths.count; i++) {
-        text source = {0};
-        problem trouble = {0};
-        if (string_ends_with(paths.items[i], ".cu") && !string_ends_with(paths.items[i], "/print.cu") &&
-            !string_ends_with(paths.items[i], "/gemv.cu") &&
-            file_read_source(paths.items[i], &source, &trouble)) {
-            assert_describes(built(&hopper, source.data, NULL, "", false), "'symbol'");
-            assert_describes(built(&turing, source.data, NULL, "", false), "'symbol'");
-            compiled++;
-        }
-        text_free(&source);
+    const struct {
+        const char *source, *name;
+    } kernels[] = {{embedded_copies_cu, "copy_and_signal"},
+                   {embedded_copies_cu, "copy_lines<1, 8>"},
+                   {embedded_transpose_cu, "transpose<16>"}};
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        assert_describes(built(&hopper, kernels[i].source, kernels[i].name, "", false), "'symbol'");
+        assert_describes(built(&turing, kernels[i].source, kernels[i].name, "", false), "'symbol'");
     }
-    assert_true(compiled > 0);
     assert_describes(built(&turing, "#include \"language.cu\"", "greet", "", true),
                      "'prints':true,'may_recurse':false");
     assert_describes(built(&hopper, "#include \"faults.cu\"", "recurse", "", false),
                      "'prints':true,'may_recurse':true");
-    strings_free(&paths);
 }
 
 static void gemv_compiles_in_both_forms(void **state) {

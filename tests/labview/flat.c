@@ -167,8 +167,12 @@ static void a_refusal_spoils_no_gaps(void **state) {
     FAILS(CUKIT_ERROR_TYPE, cukit_flat_read_i32(whole, 2, &(int){0}, 1), "holds i32");
     OK(cukit_flat_read_i32(whole, 1, &(int){0}, 1));
     OK(cukit_lift_refusals(whole));
-    FAILS(CUKIT_ERROR_HANDLE, cukit_flat_fill(evens, 1, 0), "gaps");
-    FAILS(CUKIT_ERROR_HANDLE, cukit_flat_read_i32(whole, 2, &(int){0}, 1), "gaps");
+    FAILS(CUKIT_ERROR_VALUE, cukit_flat_fill(evens, 0.5, 0), "does not fit");
+    FAILS(CUKIT_ERROR_VALUE, cukit_flat_read_i32(whole, 2, &(int){0}, 1), "does not fit");
+    int all[4];
+    OK(cukit_flat_fill(evens, 7, 0));
+    OK(cukit_flat_read_i32(whole, 0, all, 4));
+    assert_memory_equal(all, ((int[]){7, 0, 7, 0}), sizeof all);
 }
 
 static void recovery_undoes_a_refused_launch_but_not_a_refused_write(void **state) {

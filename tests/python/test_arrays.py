@@ -7,6 +7,7 @@ from helpers import kernels_on
 from numpy.testing import assert_array_equal
 
 import cukit
+from cukit import _uploads
 
 DTYPES = ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16", ">f4", "i2,f8"]
 
@@ -91,17 +92,47 @@ def test_copies_between_views_stay_on_the_device(
 def test_a_gpu_turns_a_large_matrix_itself(device: cukit.Device, monkeypatch: pytest.MonkeyPatch) -> None:
     values = np.arange(700 * 801, dtype=np.int16).reshape(700, 801)
     monkeypatch.setattr(device, "info", dataclasses.replace(device.info, is_gpu=True))
-    assert device.zeros((801, 700), np.int16)._should_transpose(values.T)
+    assert _uploads.write_as_it_lies(device.zeros((801, 700), np.int16), values.T)
     assert_array_equal(device.array(values.T).numpy(), values.T)
     assert_array_equal(device.array(values, order="F").numpy(), values)
 
 
-def test_a_large_matrix_is_turned_with_no_compiler(monkeypatch: pytest.MonkeyPatch) -> None:
+@pytest.mark.parametrize(("source", "target"), [("f8", "f4"), ("i8", "i2"), ("u8", "f4"), ("i2", "f8")])
+def test_a_gpu_converts_a_large_array_as_the_host_would(device, monkeypatch, source, target):
+    monkeypatch.setattr(device, "info", dataclasses.replace(device.info, is_gpu=True))
+    rng, shape = np.random.default_rng(3), (513, 700)
+    if source == "f8":
+        values = rng.normal(size=shape) * 10.0 ** rng.integers(-50, 37, shape)
+        values[0, :2] = np.nan, np.finfo(target).max
+    else:
+        limits = np.iinfo(target if target[0] == "i" else source)
+        values = rng.integers(limits.min, limits.max, shape, source, endpoint=True)
+        values[0, :2] = limits.min, limits.max
+    x = device.zeros(shape, target)
+    assert _uploads.write_as_it_lies(x, values)
+    assert_array_equal(x.numpy(), values.astype(target))
+    assert_array_equal(device.array(values, target).numpy(), values.astype(target))
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "value"), [("f8", "f4", -1e39), ("i8", "i2", 32768), ("i8", "i2", -32769)]
+)
+def test_a_large_array_that_does_not_fit_changes_nothing(device, monkeypatch, source, target, value):
+    monkeypatch.setattr(device, "info", dataclasses.replace(device.info, is_gpu=True))
+    x, values = device.zeros(300_001, target), np.ones(300_001, source)
+    values[-1] = value
+    with pytest.raises(cukit.InputError, match="do not fit"):
+        x.write(values)
+    assert not x.numpy().any()
+
+
+def test_a_large_matrix_is_turned_and_converted_with_no_compiler(monkeypatch: pytest.MonkeyPatch) -> None:
     values = np.arange(700 * 801, dtype=np.int16).reshape(700, 801)
     monkeypatch.setenv("CUKIT_CXX", "no-such-compiler")
     with cukit.open("cpu") as own:
         monkeypatch.setattr(own, "info", dataclasses.replace(own.info, is_gpu=True))
         assert_array_equal(own.array(values.T).numpy(), values.T)
+        assert_array_equal(own.array(values, "f4").numpy(), values)
 
 
 def test_recovery_restores_a_fill_with_gaps() -> None:

@@ -1,8 +1,8 @@
 /* Reductions of formulas. */
 #include "signal/reference.h"
 
-static const size_t shapes[][2] = {{1, 1},     {3, 7},      {1, 2049},  {2049, 1}, {70001, 3},
-                                   {3, 70001}, {300, 1025}, {5000, 33}, {0, 4},    {4, 0}};
+static const size_t shapes[][2] = {{1, 1},      {3, 7},     {1, 2049}, {2049, 1}, {70001, 3}, {3, 70001},
+                                   {300, 1025}, {5000, 33}, {1025, 4}, {0, 4},    {4, 0}};
 
 static number plain_reduction(cukit_reduction reduction, const number *values, size_t length, size_t step) {
     number sum = 0;

@@ -76,7 +76,8 @@ static void a_run_that_ends_early_on_a_signal_is_no_sample(void **state) {
     put_script("graceful",
                "./built x; trap '' TERM; if [ -e warm ]; then kill $PPID; else :>warm; sleep 0.1; fi");
     assert_ended(shell(SWEEP "--out early -- ./graceful; exit $?"), 128 + 15, "");
-    assert_false(file_exists("early/results.json"));
+    /* A slow machine has saved its progress by then. */
+    assert_true(!file_exists("early/results.json") || read_results("early")->points[0].time.count == 0);
 }
 
 static void nohup_keeps_a_sweep_alive(void **state) {

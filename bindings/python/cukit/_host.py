@@ -18,7 +18,7 @@ DTYPES = dict(
 )
 BYTES = 14
 _TYPES = {dtype: code for code, dtype in DTYPES.items()} | {np.dtype(bool): 2}
-_RANGES: dict[np.dtype[Any], tuple[float, float]] = {
+RANGES: dict[np.dtype[Any], tuple[float, float]] = {
     dtype: (np.iinfo(dtype).min, np.iinfo(dtype).max)
     if dtype.kind in "iu"
     else (float(np.finfo(dtype).min), float(np.finfo(dtype).max))
@@ -55,7 +55,7 @@ def as_numpy(values: Any) -> HostArray:
 
 def _surely_fits(given: HostArray, dtype: np.dtype[Any]) -> bool:
     """Settles the usual cases more quickly than converting and comparing would."""
-    lowest, highest = _RANGES.get(dtype, (0, 1))
+    lowest, highest = RANGES.get(dtype, (0, 1))
     is_integer = given.dtype.kind in "iu"
     if not given.shape and (is_integer or given.dtype.kind == "f" == dtype.kind):
         return bool(lowest <= given.item() <= highest)

@@ -64,6 +64,7 @@ SIGNATURES = {
     "kernels_compile_file": "hsphsp",
     "lift_refusals": "h",
     "matrix_create_with": "hinnihp",
+    "matrix_fill": "hp",
     "matrix_read": "hnnpnnn",
     "matrix_view": "hnnnnip",
     "matrix_write": "hnnpnnn",

@@ -6,16 +6,16 @@ import ctypes
 import functools
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _host, _native, blas
+from . import _host, _native, _uploads, blas
 from ._host import HostArray, Order
 from ._library import c_size, functions
-from .errors import ArgumentError, InputError, OutOfMemoryError, UnavailableError
+from .errors import ArgumentError, InputError
 
 if TYPE_CHECKING:
     from .device import Device
@@ -24,7 +24,6 @@ Layout: TypeAlias = tuple[int, tuple[int, ...], tuple[int, ...]]
 """Where an array lies in its buffer: its first element, shape and strides, all in elements."""
 
 RESTORE, SHARED = 1, 2
-_TRANSPOSED_BY_GPU_BYTES = 1 << 20
 _NO_BYTES = np.dtype([])
 _MAP_MODES = {"read": 1, "change": 2, "replace": 3}
 
@@ -132,17 +131,12 @@ class Array(_native.Handle):
         """Copies from any array of the same shape, or fills it with one value."""
         if isinstance(values, Array) and values.device is self.device:
             return self._copy_from(values)
-        if self.ndim == 2 and self._should_transpose(values):
-            with suppress(OutOfMemoryError, UnavailableError):  # the host needs no compiler
-                return self._copy_from(self.device.array(values, order="F" if self.order == "C" else "C"))
+        is_large = type(values) is np.ndarray and values.size >= _uploads.FEWEST_ELEMENTS
+        if is_large and _uploads.write_as_it_lies(self, np.asarray(values)):
+            return None
         source = _host.converted(values, self.dtype, self.order)
         if not source.shape and not self._record_bytes:
-            if self._is_packed:
-                return self.device._call("buffer_fill", self._handle, 0, _native.address(source), self._count)
-            if not self._is_restored:  # or else only what the host writes would be kept
-                filled = Array._create(self.device, self.shape, self.dtype, self.order)
-                filled.write(source)
-                return self._copy_from(filled)
+            return self.device._call("matrix_fill", self._handle, _native.address(source))
         if not source.shape:
             source = np.full(self.shape, source, self.dtype, self.order)
         self._require_shape(source.shape)
@@ -155,17 +149,6 @@ class Array(_native.Handle):
         result = Array._create(self.device, self.shape, self.dtype, self.order)
         result._copy_from(self)
         return result
-
-    def _should_transpose(self, values: object) -> bool:
-        """Whether a matrix in the other order is better written as it lies, and turned on the device."""
-        return (
-            self.device.info.is_gpu
-            and type(values) is np.ndarray
-            and values.nbytes >= _TRANSPOSED_BY_GPU_BYTES
-            and values.dtype == self.dtype
-            and values.flags.forc
-            and not (values.flags[self.order] or self._is_restored or self._record_bytes)
-        )
 
     def _require_shape(self, shape: tuple[int, ...]) -> None:
         if shape != self.shape:

@@ -73,6 +73,7 @@ class Device(_native.Handle):
         super().__init__(handle)
         self._has_output = False  # a kernel that prints has been launched
         self._has_extensions = False  # which may print at any time
+        self._own_formulas: dict[bytes, int] = {}
         self._printing = threading.RLock()
         self.info = self._describe(DeviceInfo, "device_get_info", handle)
         _open_devices.add(self)
@@ -163,10 +164,13 @@ class Device(_native.Handle):
         restore: bool = False,
     ) -> Array:
         """Copies any array, CuPy's and PyTorch's too. Kernels see it in `order`, however it was laid out."""
-        given = (
-            _host.as_numpy(values) if dtype is None else _host.converted(values, _host.native(dtype), order)
+        if dtype is None or (type(values) is np.ndarray and np.dtype(dtype).kind != "V"):
+            given = _host.as_numpy(values)  # which `write` converts
+        else:
+            given = _host.converted(values, _host.native(dtype), order)
+        made = self.zeros(
+            given.shape, given.dtype if dtype is None else dtype, order=order, shared=shared, restore=restore
         )
-        made = self.zeros(given.shape, given.dtype, order=order, shared=shared, restore=restore)
         made.write(given)
         return made
 

@@ -58,10 +58,8 @@ static bool create_stamp(void **out_stamp, problem *out_problem) {
     return true;
 }
 
-static bool elapsed_ms(void *start, void *stop, double *out_ms, problem *out_problem) {
-    (void)out_problem;
-    *out_ms = (double)(int64_t)(*(_Atomic uint64_t *)stop - *(_Atomic uint64_t *)start) / NS_PER_MS;
-    return true;
+static double elapsed_ms(void *start, void *stop) {
+    return (double)(int64_t)(*(_Atomic uint64_t *)stop - *(_Atomic uint64_t *)start) / NS_PER_MS;
 }
 
 static uint64_t wave_blocks(const backend_launch *launch) {

@@ -226,12 +226,6 @@ static bool is_brief(const wire_blas *asked) {
            piece_for(asked) < asked->n;
 }
 
-/* A refusal is left for the next try to report. */
-bool cpu_try_blas(unsigned queue, const uint64_t *addresses, const void *arguments) {
-    if (!is_brief(arguments))
-        return false;
-    problem ignored = {0};
-    const bool done = cpu_blas(queue, addresses, arguments, &ignored);
-    problem_free(&ignored);
-    return done;
+bool cpu_try_blas(unsigned queue, const uint64_t *addresses, const void *arguments, problem *out_problem) {
+    return is_brief(arguments) && cpu_blas(queue, addresses, arguments, out_problem);
 }

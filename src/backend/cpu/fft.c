@@ -145,8 +145,8 @@ static bool transform_all(void *kept, void *context) {
     return true;
 }
 
-bool cpu_try_fft(unsigned queue, const uint64_t *addresses, const void *arguments) {
-    (void)queue;
+bool cpu_try_fft(unsigned queue, const uint64_t *addresses, const void *arguments, problem *out_problem) {
+    (void)queue, (void)out_problem;
     batch self = batch_of(arguments, addresses);
     const plan_key key = key_for(&self, 0);
     return self.period == 1 && self.asked->batch * self.in_bytes <= BRIEF_BYTES &&

@@ -35,5 +35,6 @@ const backend cuda_backend = {
     .check_loan = check_loan,
     .routines[ROUTINE_BLAS] = cuda_blas,
     .routines[ROUTINE_FFT] = cuda_fft,
+    .try_routines[ROUTINE_BLAS] = cuda_try_blas,
     .try_routines[ROUTINE_FFT] = cuda_try_fft,
 };

@@ -2,8 +2,12 @@
 #include "wire/blas.h"
 
 #include "backend/cuda/parts.h"
+#include "wire/memory.h"
 
 #include <cublas_v2.h>
+#include <string.h>
+
+enum { REMEMBERED_CALLS = 16, WIDEST_ALIGNMENT = 256 };
 
 /* The four types' functions differ only in what their pointers point to, so the header's f32 signature serves
  * for each. */
@@ -34,6 +38,24 @@ static struct {
 static const char *const names[] = {TYPED_FUNCTIONS(TYPED_NAMES) OTHER_FUNCTIONS(OTHER_NAME)};
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* A handle for each queue has a workspace for each, which is what makes cuBLAS's results repeatable. Its
+ * default mode uses neither atomics nor TF32.
+ *
+ * cuBLAS loads each kernel at its first use, which may block. So a call is issued at once only if the queue
+ * has lately made one that would choose the same kernels. */
+typedef struct call_form {
+    wire_blas call;
+    uint64_t alignments[WIRE_BLAS_OPERANDS];
+} call_form;
+
+typedef struct queue_state {
+    cublasHandle_t handle;
+    call_form recent[REMEMBERED_CALLS];
+    unsigned turn;
+} queue_state;
+
+static queue_state queues[WIRE_LANES];
+
 static bool check(unsigned queue, cublasStatus_t status, problem *out_problem) {
     if (status == CUBLAS_STATUS_SUCCESS)
         return true;
@@ -47,19 +69,13 @@ static bool check(unsigned queue, cublasStatus_t status, problem *out_problem) {
                        cublas.cublasGetStatusString(status));
 }
 
-/* A handle for each queue has a workspace for each, which is what makes cuBLAS's results repeatable. Its
- * default mode uses neither atomics nor TF32. */
-static cublasHandle_t handle_for(unsigned queue, problem *out_problem) {
-    static _Thread_local cublasHandle_t handle;
-    if (handle)
-        return handle;
-    CUstream stream = cuda_stream(queue);
+static bool make_handle(unsigned queue, problem *out_problem) {
     cublasHandle_t made = NULL;
     if (cuda_load_library(TOOLKIT_CUBLAS, names, COUNT_OF(names), &cublas, out_problem) &&
         check(queue, cublas.cublasCreate_v2(&made), out_problem) &&
-        check(queue, cublas.cublasSetStream_v2(made, stream), out_problem))
-        handle = made;
-    return handle;
+        check(queue, cublas.cublasSetStream_v2(made, cuda_stream(queue)), out_problem))
+        queues[queue].handle = made;
+    return queues[queue].handle;
 }
 
 static cublasOperation_t operation_of(uint32_t op) {
@@ -100,35 +116,47 @@ static cublasStatus_t run(cublasHandle_t handle, const wire_blas *call, void *co
     }
 }
 
-/* Lines that are too far apart for one call are few. The driver may also refuse any pitch that it did not
- * choose itself. */
-static bool copy_lines(unsigned queue, const wire_blas *call, const uint64_t *addresses,
-                       problem *out_problem) {
-    const uint64_t from_pitch = (uint64_t)call->steps[0], to_pitch = (uint64_t)call->steps[1];
-    CUDA_MEMCPY2D copy = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
-                          .srcDevice = addresses[0],
-                          .srcPitch = from_pitch,
-                          .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-                          .dstDevice = addresses[1],
-                          .dstPitch = to_pitch,
-                          .WidthInBytes = (size_t)call->m,
-                          .Height = (size_t)call->n};
-    CUstream stream = cuda_stream(queue);
-    CUresult result = from_pitch < INT32_MAX && to_pitch < INT32_MAX ? driver.cuMemcpy2DAsync(&copy, stream)
-                                                                     : CUDA_ERROR_INVALID_VALUE;
-    if (result != CUDA_ERROR_INVALID_VALUE)
-        return driver_check(result, "copy", out_problem);
-    result = CUDA_SUCCESS;
-    for (uint64_t line = 0; line < copy.Height && result == CUDA_SUCCESS; line++)
-        result = driver.cuMemcpyDtoDAsync(copy.dstDevice + line * to_pitch,
-                                          copy.srcDevice + line * from_pitch, copy.WidthInBytes, stream);
-    return driver_check(result, "copy", out_problem);
+/* Of a factor, only 0 and 1 are special. */
+static void blur_factor(double parts[2]) {
+    parts[0] = parts[1] == 0 && (parts[0] == 0 || parts[0] == 1) ? parts[0] : 2;
+    parts[1] = 0;
+}
+
+static call_form form_of(const wire_blas *call, const uint64_t *addresses) {
+    static const unsigned operand_counts[WIRE_BLAS_OPERATIONS] = {
+        [WIRE_COPY_VECTOR] = 2, [WIRE_SCAL] = 1, [WIRE_AXPY] = 2,  [WIRE_DOTU] = 2, [WIRE_DOTC] = 2,
+        [WIRE_NRM2] = 1,        [WIRE_ASUM] = 1, [WIRE_IAMAX] = 1, [WIRE_GEMM] = 3};
+    call_form form = {*call};
+    blur_factor(form.call.alpha);
+    blur_factor(form.call.beta);
+    for (unsigned i = 0; i < operand_counts[call->operation]; i++)
+        form.alignments[i] = addresses[i] % WIDEST_ALIGNMENT;
+    return form;
+}
+
+bool cuda_try_blas(unsigned queue, const uint64_t *addresses, const void *arguments, problem *out_problem) {
+    const wire_blas *call = arguments;
+    if (call->operation == WIRE_COPY_LINES)
+        return cuda_try_copy_lines(queue, addresses, arguments, out_problem);
+    const queue_state *self = &queues[queue];
+    const call_form form = form_of(call, addresses);
+    driver_enter();
+    for (unsigned i = 0; i < REMEMBERED_CALLS; i++)
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and no NaN */
+        if (memcmp(&form, &self->recent[i], sizeof form) == 0)
+            return check(queue, run(self->handle, call, (void *const *)addresses), out_problem);
+    return false;
 }
 
 bool cuda_blas(unsigned queue, const uint64_t *addresses, const void *arguments, problem *out_problem) {
     const wire_blas *call = arguments;
     if (call->operation == WIRE_COPY_LINES)
-        return copy_lines(queue, call, addresses, out_problem);
-    cublasHandle_t handle = handle_for(queue, out_problem);
-    return handle && check(queue, run(handle, call, (void *const *)addresses), out_problem);
+        return cuda_copy_lines(queue, addresses, arguments, out_problem);
+    queue_state *self = &queues[queue];
+    driver_enter();
+    if ((!self->handle && !make_handle(queue, out_problem)) ||
+        !check(queue, run(self->handle, call, (void *const *)addresses), out_problem))
+        return false;
+    self->recent[self->turn++ % REMEMBERED_CALLS] = form_of(call, addresses);
+    return true;
 }

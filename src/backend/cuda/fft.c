@@ -43,6 +43,7 @@ typedef struct fft_call {
     unsigned queue;
     const uint64_t *addresses;
     const wire_fft *asked;
+    problem *trouble;
 } fft_call;
 
 static bool check(unsigned queue, cufftResult result, problem *out_problem) {
@@ -134,20 +135,15 @@ static cufftResult execute(const plan *self, const fft_call *call) {
                             : cufft.cufftExecC2C(handle, in, out, sign);
 }
 
-/* A transform that fails may have done some of its steps, so it cannot be left to cuda_fft to try again. */
 static bool execute_if_ready(void *kept, void *context) {
     const plan *self = kept;
     const fft_call *call = context;
-    if (self->area_bytes > areas[call->queue].size_bytes)
-        return false;
-    problem trouble = {0};
-    if (!check(call->queue, execute(self, call), &trouble))
-        gpu.host->fail(trouble.status, (int)call->queue, text_string(&trouble.message));
-    return true;
+    return self->area_bytes <= areas[call->queue].size_bytes &&
+           check(call->queue, execute(self, call), call->trouble);
 }
 
-bool cuda_try_fft(unsigned queue, const uint64_t *addresses, const void *arguments) {
-    fft_call call = {queue, addresses, arguments};
+bool cuda_try_fft(unsigned queue, const uint64_t *addresses, const void *arguments, problem *out_problem) {
+    fft_call call = {queue, addresses, arguments, out_problem};
     return plans_use(&(plan_key){*call.asked}, execute_if_ready, &call);
 }
 

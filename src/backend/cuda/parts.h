@@ -6,15 +6,14 @@
 #include "toolkit/toolkit.h"
 
 /* blas.c */
-backend_routine cuda_blas;
+backend_routine cuda_blas, cuda_try_blas;
 
 /* devices.c */
 bool cuda_list(cukit_device_info *out_infos, unsigned capacity, unsigned *out_count, problem *out_problem);
 bool cuda_open(unsigned index, const backend_host *host, problem *out_problem);
 
 /* fft.c */
-backend_routine cuda_fft;
-bool cuda_try_fft(unsigned queue, const uint64_t *addresses, const void *arguments);
+backend_routine cuda_fft, cuda_try_fft;
 
 /* memory.c */
 bool cuda_map_host(void *memory, uint64_t size_bytes, uint64_t *out_address, problem *out_problem);
@@ -45,7 +44,7 @@ bool cuda_upload_now(uint64_t address, const void *bytes, size_t size, problem *
 bool cuda_create_stamp(void **out_stamp, problem *out_problem);
 void cuda_destroy_stamp(void *stamp);
 void cuda_stamp(unsigned queue, void *stamp);
-bool cuda_elapsed_ms(void *start, void *stop, double *out_ms, problem *out_problem);
+double cuda_elapsed_ms(void *start, void *stop);
 
 /* printing.c */
 bool cuda_connect_printing(CUmodule module, problem *out_problem);
@@ -58,5 +57,7 @@ void cuda_start_loading_built_ins(void);
 void cuda_copy(unsigned queue, const backend_copy *copy);
 void cuda_fill(unsigned queue, uint64_t address, uint64_t size_bytes, const void *pattern,
                unsigned pattern_bytes);
+/* WIRE_COPY_LINES. Only the driver's way may block. */
+backend_routine cuda_copy_lines, cuda_try_copy_lines;
 
 #endif

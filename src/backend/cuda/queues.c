@@ -2,6 +2,8 @@
 #include "backend/cuda/parts.h"
 #include "backend/cuda/ptx_slices.h"
 
+#include <math.h>
+
 static CUstream *streams;
 static CUstream service_stream;
 
@@ -112,11 +114,13 @@ void cuda_stamp(unsigned queue, void *stamp) {
     driver_require(driver.cuEventRecord(stamp, cuda_stream(queue)), "start or stop a timer");
 }
 
-bool cuda_elapsed_ms(void *start, void *stop, double *out_ms, problem *out_problem) {
+double cuda_elapsed_ms(void *start, void *stop) {
     driver_enter();
+    driver_require(driver.cuEventSynchronize(stop), "wait for the timer");
     float ms = 0;
-    bool read = driver_check(driver.cuEventSynchronize(stop), "wait for the timer", out_problem) &&
-                driver_check(driver.cuEventElapsedTime(&ms, start, stop), "read the timer", out_problem);
-    *out_ms = ms;
-    return read;
+    CUresult result = driver.cuEventElapsedTime(&ms, start, stop);
+    if (result == CUDA_ERROR_NOT_READY)
+        return NAN;
+    driver_require(result, "read the timer");
+    return ms;
 }

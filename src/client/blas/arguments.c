@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-static failure *open_any(cukit_handle handle, const char *name, operand_role role, operand *out_operand) {
+failure *open_operand(cukit_handle handle, const char *name, operand_role role, operand *out_operand) {
     buffer_object *self = buffer_peek(handle);
     if (!self)
         return handle_open(handle, &buffer_class, &self);
@@ -18,7 +18,7 @@ static failure *open_any(cukit_handle handle, const char *name, operand_role rol
 }
 
 failure *open_matrix(cukit_matrix handle, const char *name, operand_role role, operand *out_operand) {
-    failure *failed = open_any(handle, name, role, out_operand);
+    failure *failed = open_operand(handle, name, role, out_operand);
     if (!failed && out_operand->shape.is_reversed)
         failed = refuse(CUKIT_ERROR_SHAPE,
                         "%s is a vector with a negative increment, where a matrix is needed. Check the "
@@ -28,7 +28,7 @@ failure *open_matrix(cukit_matrix handle, const char *name, operand_role role, o
 }
 
 failure *open_vector(cukit_vector handle, const char *name, operand_role role, operand *out_operand) {
-    failure *failed = open_any(handle, name, role, out_operand);
+    failure *failed = open_operand(handle, name, role, out_operand);
     const matrix_shape was = out_operand->shape;
     if (failed || (was.columns == 1 && !was.is_column_major))
         return failed;

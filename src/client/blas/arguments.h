@@ -10,6 +10,7 @@
 typedef enum operand_role { ROLE_INPUT, ROLE_OUTPUT, ROLE_HOST_TARGET } operand_role;
 
 /* `out_operand` starts as {0}, and the caller releases it even on failure. */
+failure *open_operand(cukit_handle handle, const char *name, operand_role role, operand *out_operand);
 failure *open_matrix(cukit_matrix handle, const char *name, operand_role role, operand *out_operand);
 failure *open_vector(cukit_vector handle, const char *name, operand_role role, operand *out_operand);
 

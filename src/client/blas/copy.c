@@ -1,6 +1,12 @@
 /* Copies between vectors or matrices of any type, however their elements lie. */
 #include "client/blas/arguments.h"
+#include "client/built_in.h"
+#include "client/counts.h"
 #include "client/formula/formula.h"
+#include "kernels/embedded.h"
+#include "kernels/include/cukit/transpose_call.h"
+
+#include <stdio.h>
 
 static bool is_matrix(cukit_handle handle) {
     const buffer_object *self = buffer_peek(handle);
@@ -54,13 +60,39 @@ static failure *rearrange(const operand *to, const operand *from) {
     return failed;
 }
 
+/* A thinner matrix would leave most of each tile empty. */
+static bool suits_tiles(const operand *self) {
+    return operand_owner(self)->info.is_gpu &&
+           lesser(self->shape.rows, self->shape.columns) >= TRANSPOSE_TILE / 2;
+}
+
+static failure *transpose_in_tiles(const operand *to, const operand *from) {
+    char name[32];
+    snprintf(name, sizeof name, "transpose<%u>", (unsigned)type_bytes(to->type));
+    kernel_object *kernel = NULL;
+    failure *failed = built_in_kernel(operand_owner(to), embedded_transpose_cu, name, &kernel);
+    if (failed)
+        return failed;
+    const transpose_call call = {(long long)shape_lines(&from->shape),
+                                 (long long)shape_line_length(&from->shape), (long long)from->shape.stride,
+                                 (long long)to->shape.stride};
+    const memory_access accesses[] = {operand_access(from, ACCESS_READ),
+                                      operand_access(to, ACCESS_OVERWRITE)};
+    const uint64_t tiles =
+        parts_in(to->shape.rows, TRANSPOSE_TILE) * parts_in(to->shape.columns, TRANSPOSE_TILE);
+    return built_in_launch(kernel, &(cukit_launch){.grid = {tiles}, .block = {TRANSPOSE_THREADS}},
+                           &(built_in_call){accesses, 2, &call, sizeof call});
+}
+
 static failure *copy_apart(const operand *to, const operand *from) {
     const matrix_shape *a = &to->shape, *b = &from->shape;
     const bool lie_alike = a->is_reversed == b->is_reversed && a->is_column_major == b->is_column_major;
     if (a->columns == 1 && type_suits_blas(to->type) &&
         (!lie_alike || shape_has_gaps(a) || shape_has_gaps(b)))
         return operand_copy_vector(to, from);
-    return lie_alike ? operand_copy_lines(to, from) : rearrange(to, from);
+    if (lie_alike)
+        return operand_copy_lines(to, from);
+    return suits_tiles(to) ? transpose_in_tiles(to, from) : rearrange(to, from);
 }
 
 static failure *copy(cukit_handle x, cukit_handle y) {

@@ -1,4 +1,4 @@
-/* Making, describing, writing and reading matrices and vectors. */
+/* Making, describing, writing, filling and reading matrices and vectors. */
 #include "client/blas/arguments.h"
 #include "client/counts.h"
 #include "client/types.h"
@@ -166,6 +166,14 @@ static failure *move_elements(cukit_vector handle, uint64_t first, uint64_t coun
     return move(&part, role, host, host_shape, failed);
 }
 
+static failure *fill(cukit_matrix handle, const void *value) {
+    operand all = {0};
+    failure *failed = open_operand(handle, "the matrix", ROLE_HOST_TARGET, &all);
+    if (!failed)
+        failed = value ? operand_fill(&all, value) : refuse_null("value");
+    return close_output(&all, ROLE_HOST_TARGET, failed);
+}
+
 cukit_status cukit_matrix_create(cukit_device device, cukit_type type, uint64_t rows, uint64_t columns,
                                  cukit_matrix *out_matrix) {
     return LIBRARY_CALL(device, create(device, type, rows, columns, CUKIT_ROW_MAJOR, 0, out_matrix));
@@ -203,6 +211,10 @@ cukit_status cukit_matrix_read(cukit_matrix matrix, uint64_t first_row, uint64_t
     rectangle part = {first_row, first_column, rows, columns};
     return LIBRARY_CALL(matrix,
                         move_rectangle(matrix, part, ROLE_INPUT, out_destination, destination_stride));
+}
+
+cukit_status cukit_matrix_fill(cukit_matrix matrix, const void *value) {
+    return LIBRARY_CALL(matrix, fill(matrix, value));
 }
 
 cukit_status cukit_vector_view(cukit_buffer buffer, uint64_t first, uint64_t count, int64_t increment,

@@ -1,6 +1,7 @@
 #include "client/blas/operand.h"
 
 #include "client/built_in.h"
+#include "client/contents.h"
 #include "client/transfer.h"
 #include "client/types.h"
 
@@ -32,28 +33,44 @@ failure *operand_create(device_object *owner, cukit_type type, matrix_shape shap
     return allocation_create(owner, shape.rows * shape.columns * type_bytes(type), &out_operand->memory);
 }
 
-failure *operands_run(const char *name, const wire_blas *call, const operand *operands, uint32_t count,
-                      access_mode mode) {
+static failure *run(const char *name, const wire_blas *call, const operand *operands, uint32_t count,
+                    access_mode last_mode, carried_data carried) {
     memory_access accesses[WIRE_BLAS_OPERANDS];
     for (uint32_t i = 0; i < count; i++)
-        accesses[i] = operand_access(&operands[i], i + 1 < count ? ACCESS_READ : mode);
+        accesses[i] = operand_access(&operands[i], i + 1 < count ? ACCESS_READ : last_mode);
     return built_in_routine(operand_owner(operands), ROUTINE_BLAS, name,
-                            &(built_in_call){accesses, count, call, sizeof *call});
+                            &(built_in_call){accesses, count, call, sizeof *call, .carried = carried});
+}
+
+failure *operands_run(const char *name, const wire_blas *call, const operand *operands, uint32_t count,
+                      access_mode mode) {
+    return run(name, call, operands, count, mode, (carried_data){0});
+}
+
+failure *operands_reduce(const char *name, const wire_blas *call, const operand *operands, uint32_t count,
+                         void *out_result, size_t result_bytes) {
+    return run(name, call, operands, count, ACCESS_READ,
+               (carried_data){&(host_lines){out_result}, result_bytes, true});
+}
+
+/* Copies as many lines as `like` has, of its length. The strides are in elements. */
+static wire_blas lines_call(const operand *like, uint64_t from_stride, uint64_t to_stride) {
+    const int64_t element_bytes = type_bytes(like->type);
+    wire_blas call = {.operation = WIRE_COPY_LINES,
+                      .m = (int64_t)shape_line_length(&like->shape) * element_bytes,
+                      .n = (int64_t)shape_lines(&like->shape),
+                      .steps = {(int64_t)from_stride * element_bytes, (int64_t)to_stride * element_bytes}};
+    if (call.steps[0] == call.m && call.steps[1] == call.m) {
+        call.m = call.steps[0] = call.steps[1] = call.m * call.n;
+        call.n = 1;
+    }
+    return call;
 }
 
 failure *operand_copy_lines(const operand *to, const operand *from) {
     if (shape_is_empty(&to->shape))
         return NULL;
-    const int64_t element_bytes = type_bytes(to->type);
-    wire_blas call = {
-        .operation = WIRE_COPY_LINES,
-        .m = (int64_t)shape_line_length(&to->shape) * element_bytes,
-        .n = (int64_t)shape_lines(&to->shape),
-        .steps = {(int64_t)from->shape.stride * element_bytes, (int64_t)to->shape.stride * element_bytes}};
-    if (!shape_has_gaps(&to->shape) && !shape_has_gaps(&from->shape)) {
-        call.m = call.steps[0] = call.steps[1] = call.m * call.n;
-        call.n = 1;
-    }
+    const wire_blas call = lines_call(to, from->shape.stride, to->shape.stride);
     return operands_run("copy", &call, (operand[]){*from, *to}, 2, ACCESS_OVERWRITE);
 }
 
@@ -97,22 +114,50 @@ static void back_up(const memory_access *to, const host_lines *source) {
     }
 }
 
+static uint64_t packed_bytes(const operand *self) {
+    return self->shape.rows * self->shape.columns * type_bytes(self->type);
+}
+
 /* Only the elements cross the bus, and the device spreads them out. */
-failure *operand_write(const operand *self, const host_lines *source) {
-    memory_access to = operand_access(self, ACCESS_OVERWRITE);
-    if (shape_is_empty(&self->shape))
-        return NULL;
-    if (!shape_has_gaps(&self->shape))
-        return transfer_write_lines(self->memory, to.range, source);
+static failure *write_with_gaps(const operand *self, const host_lines *source) {
+    if (packed_bytes(self) <= WIRE_INLINE_BYTES) {
+        const wire_blas call = lines_call(self, shape_line_length(&self->shape), self->shape.stride);
+        return run("copy", &call, self, 1, ACCESS_OVERWRITE,
+                   (carried_data){source, (size_t)packed_bytes(self)});
+    }
     operand packed = {0};
     failure *failed = operand_create(operand_owner(self), self->type, self->shape, &packed);
     if (!failed)
         failed = transfer_write_lines(packed.memory, (byte_range){0, packed.memory->size_bytes}, source);
     if (!failed)
         failed = operand_copy_lines(self, &packed);
+    operand_release(&packed);
+    return failed;
+}
+
+static failure *read_with_gaps(const operand *self, const host_lines *destination) {
+    if (packed_bytes(self) <= WIRE_INLINE_BYTES) {
+        const wire_blas call = lines_call(self, self->shape.stride, shape_line_length(&self->shape));
+        return run("copy", &call, self, 1, ACCESS_READ,
+                   (carried_data){destination, (size_t)packed_bytes(self), true});
+    }
+    operand packed = {0};
+    failure *failed = operand_duplicate(self, &packed);
+    if (!failed)
+        failed = transfer_read_lines(packed.memory, (byte_range){0, packed.memory->size_bytes}, destination);
+    operand_release(&packed);
+    return failed;
+}
+
+failure *operand_write(const operand *self, const host_lines *source) {
+    memory_access to = operand_access(self, ACCESS_OVERWRITE);
+    if (shape_is_empty(&self->shape))
+        return NULL;
+    if (!shape_has_gaps(&self->shape))
+        return transfer_write_lines(self->memory, to.range, source);
+    failure *failed = write_with_gaps(self, source);
     if (!failed && self->memory->backup)
         back_up(&to, source);
-    operand_release(&packed);
     return failed;
 }
 
@@ -121,11 +166,28 @@ failure *operand_read(const operand *self, const host_lines *destination) {
         return NULL;
     if (!shape_has_gaps(&self->shape))
         return transfer_read_lines(self->memory, operand_access(self, ACCESS_READ).range, destination);
-    operand packed = {0};
-    failure *failed = operand_duplicate(self, &packed);
+    return read_with_gaps(self, destination);
+}
+
+/* One line is filled, and then repeated. */
+failure *operand_fill(const operand *self, const void *value) {
+    const memory_access to = operand_access(self, ACCESS_OVERWRITE);
+    const unsigned element_bytes = type_bytes(self->type);
+    if (shape_is_empty(&self->shape))
+        return NULL;
+    if (!shape_has_gaps(&self->shape))
+        return contents_fill(self->memory, to.range, value, element_bytes);
+    const wire_blas call = lines_call(self, 0, self->shape.stride);
+    operand line = {0};
+    failure *failed = operand_create(operand_owner(self), self->type,
+                                     shape_make(1, shape_line_length(&self->shape), 0, false), &line);
     if (!failed)
-        failed = transfer_read_lines(packed.memory, (byte_range){0, packed.memory->size_bytes}, destination);
-    operand_release(&packed);
+        failed = contents_fill(line.memory, (byte_range){0, to.lines.line_bytes}, value, element_bytes);
+    if (!failed)
+        failed = operands_run("fill", &call, (operand[]){line, *self}, 2, ACCESS_OVERWRITE);
+    if (!failed && self->memory->backup)
+        back_up(&to, &(host_lines){(uint8_t *)value, element_bytes, 0});
+    operand_release(&line);
     return failed;
 }
 

@@ -36,6 +36,10 @@ failure *operand_create(device_object *owner, cukit_type type, matrix_shape shap
 failure *operands_run(const char *name, const wire_blas *call, const operand *operands, uint32_t count,
                       access_mode mode);
 
+/* The same for an operation that only reads its operands, and gives a result to the host. It waits. */
+failure *operands_reduce(const char *name, const wire_blas *call, const operand *operands, uint32_t count,
+                         void *out_result, size_t result_bytes);
+
 /* Copies between two that have as many lines of the same length, and do not overlap. */
 failure *operand_copy_lines(const operand *to, const operand *from);
 
@@ -52,6 +56,9 @@ failure *operand_keep_apart(operand *input, const operand *output, operand *out_
 /* Move all its elements from and to the host, line by line, from the lowest address up. They may wait. */
 failure *operand_write(const operand *self, const host_lines *source);
 failure *operand_read(const operand *self, const host_lines *destination);
+
+/* Sets each of its elements. */
+failure *operand_fill(const operand *self, const void *value);
 
 /* Gives one that has only a type and a shape new memory, as operand_create does, and writes it. */
 failure *operand_upload(device_object *owner, const host_lines *source, operand *self);

@@ -1,9 +1,9 @@
 /* Operations on vectors. */
 #include "client/blas/arguments.h"
+#include "client/types.h"
 
 #include <math.h>
 
-/* What a reduction leaves on the device. */
 typedef union reduced {
     blas_factor number;
     int64_t position;
@@ -72,16 +72,11 @@ static failure *reduce(wire_blas_operation kind, const char *name, const operand
     *out_result = (reduced){.number.f64 = {0, 0}};
     if (x->shape.rows == 0)
         return NULL;
-    operand operands[WIRE_BLAS_OPERANDS] = {*x, y ? *y : *x}, *result = &operands[y ? 2 : 1];
-    wire_blas call = call_on(kind, x, y, (factor){0});
-    failure *failed = operand_create(operand_owner(x), kind == WIRE_IAMAX ? CUKIT_I64 : x->type,
-                                     shape_make(1, 1, 0, false), result);
-    if (!failed)
-        failed = operands_run(name, &call, operands, y ? 3 : 2, ACCESS_OVERWRITE);
-    if (!failed)
-        failed = operand_read(result, &(host_lines){(uint8_t *)out_result});
-    operand_release(result);
-    return failed;
+    const wire_blas call = call_on(kind, x, y, (factor){0});
+    const bool is_real = kind == WIRE_NRM2 || kind == WIRE_ASUM;
+    const cukit_type type = kind == WIRE_IAMAX ? CUKIT_I64 : is_real ? type_real_for(x->type) : x->type;
+    return operands_reduce(name, &call, (operand[]){*x, y ? *y : *x}, y ? 2 : 1, out_result,
+                           type_bytes(type));
 }
 
 static double part_of(const reduced *result, cukit_type type, int part) {

@@ -36,6 +36,8 @@ typedef struct formula_call {
      * `is_down`, taking turns. */
     cukit_reduction reduction;
     bool is_down;
+
+    const allocation *bound_for; /* as in `work` */
 } formula_call;
 
 /* One of cukit's own formulas. Its address identifies it. */
@@ -73,10 +75,19 @@ typedef struct formula_variant {
     kernel_object *kernel;
     name_uses uses;
     formula_call like;
+    bool has_short_rows;
     array operands[MAX_NAMES]; /* only their kinds and types */
 } formula_variant;
 
-/* variants.c. It gives no new reference, and may wait. */
+/* variants.c */
+
+/* Whether each thread of a GPU reduces several whole rows. */
+bool formula_has_short_rows(const device_object *owner, const formula_call *call);
+
+/* Whether a GPU's kernel awaits its predecessor itself. Such a kernel cannot be sliced. */
+bool formula_begins_early(const device_object *owner);
+
+/* It gives no new reference, and may wait. */
 failure *formula_variant_for(formula_object *self, const formula_call *call,
                              const formula_variant **out_variant);
 

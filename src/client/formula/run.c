@@ -17,6 +17,7 @@ typedef struct launching {
     kernel_object *kernel;
     memory_access accesses[MAX_NAMES + 2];
     uint32_t access_count, operand_count;
+    const allocation *bound_for;
     struct {
         formula_job job;
         formula_operand operands[MAX_NAMES];
@@ -99,11 +100,13 @@ static failure *launch(const launching *self, uint64_t blocks) {
     return built_in_launch(
         self->kernel, &(cukit_launch){.grid = {blocks}, .block = {is_on_gpu(self) ? FORMULA_GPU_THREADS : 1}},
         &(built_in_call){self->accesses, self->access_count, &self->values,
-                         sizeof(formula_job) + operand_bytes});
+                         sizeof(formula_job) + operand_bytes, self->bound_for,
+                         formula_begins_early(self->kernel->base.owner)});
 }
 
 /* Sets how many threads of a block share a group, and gives how many groups a block takes. */
-static uint64_t lay_out_block(launching *self, bool is_down, uint64_t length) {
+static uint64_t lay_out_block(launching *self, const formula_call *call, uint64_t length) {
+    const bool is_down = call->is_down;
     if (!is_on_gpu(self))
         return is_down || length <= FORMULA_CPU_SHORT_ROW ? FORMULA_CPU_BATCH : 1;
     uint64_t width = 1, fewest_groups = 1;
@@ -112,6 +115,8 @@ static uint64_t lay_out_block(launching *self, bool is_down, uint64_t length) {
     while (width * fewest_groups < FORMULA_GPU_THREADS && width * FORMULA_GPU_BATCH < length)
         width *= 2;
     self->values.job.width = (long long)width;
+    if (formula_has_short_rows(self->kernel->base.owner, call))
+        return (uint64_t)FORMULA_GPU_THREADS * FORMULA_GPU_SHORT_ROWS;
     return FORMULA_GPU_THREADS / width;
 }
 
@@ -120,7 +125,7 @@ static failure *reduce(launching *self, const formula_call *call) {
     uint64_t groups = call->result.count, length = call->rows * call->columns / groups;
     job->groups = (long long)groups;
     job->length = (long long)length;
-    uint64_t across = lay_out_block(self, call->is_down, length), blocks = parts_in(groups, across);
+    uint64_t across = lay_out_block(self, call, length), blocks = parts_in(groups, across);
     uint64_t part_length =
         is_on_gpu(self) ? (uint64_t)job->width * FORMULA_GPU_BATCH : CPU_PART_VALUES / lesser(groups, across);
     uint64_t parts = parts_in(length, part_length), most_parts = REDUCTION_BLOCKS / blocks;
@@ -153,7 +158,7 @@ failure *formula_run(formula_object *self, const formula_call *call) {
     failure *failed = formula_variant_for(self, call, &variant);
     if (failed)
         return failed;
-    launching running = {.kernel = variant->kernel};
+    launching running = {.kernel = variant->kernel, .bound_for = call->bound_for};
     failed = gather(&running, self, &variant->uses, call);
     if (failed || call->result.count == 0)
         return failed ? failed : device_check(self->base.owner);

@@ -1,6 +1,7 @@
 /* Generates and keeps a formula's kernels. */
 #include "client/formula/formula.h"
 #include "kernels/embedded.h"
+#include "kernels/include/cukit/formula_job.h"
 
 #include <stdlib.h>
 
@@ -78,7 +79,15 @@ static void write_term(source_text *to, const translation *made, const formula_c
     source_add(to, "%s        return v%u;\n    }\n};\n", made->terms.code.bytes, made->result.id);
 }
 
-static void write_kernel(source_text *to, const translation *made, const formula_call *call) {
+bool formula_has_short_rows(const device_object *owner, const formula_call *call) {
+    return owner->info.is_gpu && call->reduction && !call->is_down && call->result.count &&
+           call->rows * call->columns / call->result.count <= FORMULA_GPU_SHORT_ROW;
+}
+
+bool formula_begins_early(const device_object *owner) { return owner->info.is_gpu && !owner->info.slice_ms; }
+
+static void write_kernel(source_text *to, const device_object *owner, const translation *made,
+                         const formula_call *call) {
     source_add(to, "__global__ void __launch_bounds__(FORMULA_GPU_THREADS%s) formula(",
                call->reduction ? ", FORMULA_GPU_REDUCING_BLOCKS" : "");
     for (unsigned i = 0; i < MAX_NAMES; i++)
@@ -86,7 +95,11 @@ static void write_kernel(source_text *to, const translation *made, const formula
             source_add(to, "const language::%s *memory%u, ", type_word(made->operands[i].type), i);
     source_add(to, "language::%s *result, %sdecltype(language::term::given) given) {\n",
                type_word(call->result.type), call->reduction ? "char *partials, " : "");
-    if (call->reduction)
+    if (formula_begins_early(owner))
+        source_add(to, "    let_successor_begin();\n    await_predecessor();\n");
+    if (formula_has_short_rows(owner, call))
+        source_add(to, "    language::reduce_short_rows<%" PRId32 ">(language::term{given", call->reduction);
+    else if (call->reduction)
         source_add(to, "    language::reduce<%" PRId32 ", %d>(language::term{given", call->reduction,
                    call->is_down);
     else
@@ -107,7 +120,7 @@ static failure *compile(device_object *owner, const translation *made, const for
     source_add(&source, "%s%snamespace language {\n", embedded_values_cuh, embedded_loops_cuh);
     write_term(&source, made, call);
     source_add(&source, "}\n");
-    write_kernel(&source, made, call);
+    write_kernel(&source, owner, made, call);
     failure *failed = source.is_incomplete ? failure_no_memory()
                                            : kernel_create(owner, source.bytes, "formula", out_kernel);
     free(source.bytes);
@@ -126,9 +139,10 @@ static bool suits(const formula_variant *self, const formula_call *call) {
 
 failure *formula_variant_for(formula_object *self, const formula_call *call,
                              const formula_variant **out_variant) {
+    const bool has_short_rows = formula_has_short_rows(self->base.owner, call);
     for (list *node = self->variants.next; node != &self->variants; node = node->next) {
         *out_variant = LIST_ITEM(node, formula_variant, node);
-        if (suits(*out_variant, call))
+        if (suits(*out_variant, call) && (*out_variant)->has_short_rows == has_short_rows)
             return NULL;
     }
     formula_variant *added = calloc(1, sizeof *added);
@@ -146,6 +160,7 @@ failure *formula_variant_for(formula_object *self, const formula_call *call,
     }
     added->uses = made.uses;
     added->like = *call;
+    added->has_short_rows = has_short_rows;
     for (uint32_t i = 0; i < self->names.count; i++)
         added->operands[i] = call->operands[i];
     list_append(&self->variants, &added->node);

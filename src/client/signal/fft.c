@@ -49,10 +49,10 @@ static failure *prepare_input(device_object *owner, const fft_call *call, cukit_
                                : call->rows == 1                ? &scaled_half
                                                                 : &scaled_half_image;
     failure *failed = array_reserve(out_prepared, owner, type, call->input.count);
-    return failed
-               ? failed
-               : formula_run_built_in(
-                     owner, text, &(formula_call){operands, *out_prepared, call->batch * call->rows, width});
+    return failed ? failed
+                  : formula_run_built_in(owner, text,
+                                         &(formula_call){operands, *out_prepared, call->batch * call->rows,
+                                                         width, .bound_for = call->result.memory});
 }
 
 /* A formula works in the precision of its input, so that is widened before it is scaled. */

@@ -5,29 +5,28 @@
 
 #include <cukit/fft.h>
 
-enum { COSINES = 5, MAX_BETA = 700 /* beyond which i0 overflows */ };
+enum { MAX_BETA = 700 /* beyond which i0 overflows */ };
 
-#define WINDOW_NAMES "period, beta, a0, a1, a2, a3, a4"
-static const formula_text cosines = {
-    "a0 - a1 * cos(2 * pi * index / period) + a2 * cos(4 * pi * index / period) - "
-    "a3 * cos(6 * pi * index / period) + a4 * cos(8 * pi * index / period)",
-    WINDOW_NAMES};
-static const formula_text triangle = {"1 - abs(2 * index / period - 1)", WINDOW_NAMES};
-static const formula_text kaiser = {"i0(beta * sqrt(max(1 - (2 * index / period - 1)^2, 0))) / i0(beta)",
-                                    WINDOW_NAMES};
+#define NAMES "period, beta"
+#define COSINE(turns) "cos(2 * " #turns " * pi * index / period)"
 
 static const struct {
     const char *name;
-    const formula_text *formula;
-    double weights[COSINES];
-} shapes[] = {{"rectangular", &cosines, {1}},
-              {"hann", &cosines, {0.5, 0.5}},
-              {"hamming", &cosines, {0.54, 0.46}},
-              {"blackman", &cosines, {0.42, 0.5, 0.08}},
-              {"blackmanharris", &cosines, {0.35875, 0.48829, 0.14128, 0.01168}},
-              {"flattop", &cosines, {0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368}},
-              {"bartlett", &triangle},
-              {"kaiser", &kaiser}};
+    formula_text formula;
+    bool takes_beta;
+} shapes[] = {
+    {"rectangular", {"1", NAMES}},
+    {"hann", {"0.5 - 0.5 * " COSINE(1), NAMES}},
+    {"hamming", {"0.54 - 0.46 * " COSINE(1), NAMES}},
+    {"blackman", {"0.42 - 0.5 * " COSINE(1) " + 0.08 * " COSINE(2), NAMES}},
+    {"blackmanharris",
+     {"0.35875 - 0.48829 * " COSINE(1) " + 0.14128 * " COSINE(2) " - 0.01168 * " COSINE(3), NAMES}},
+    {"flattop",
+     {"0.21557895 - 0.41663158 * " COSINE(1) " + 0.277263158 * " COSINE(2) " - 0.083578947 * " COSINE(
+          3) " + 0.006947368 * " COSINE(4),
+      NAMES}},
+    {"bartlett", {"1 - abs(2 * index / period - 1)", NAMES}},
+    {"kaiser", {"i0(beta * sqrt(max(1 - (2 * index / period - 1)^2, 0))) / i0(beta)", NAMES}, true}};
 
 window window_read(scanner *from) {
     window self = {0};
@@ -39,7 +38,7 @@ window window_read(scanner *from) {
         return (window){0};
     }
     self.is_symmetric = scan_word(from, "symmetric");
-    if (shapes[self.shape].formula == &kaiser) {
+    if (shapes[self.shape].takes_beta) {
         if (!scan_option(from, "beta"))
             scan_unexpected(from, "`beta=`");
         self.beta = scan_real(from);
@@ -53,12 +52,10 @@ window window_read(scanner *from) {
 failure *window_fill(device_object *owner, const window *self, const array *result) {
     /* A window of one point is 1. */
     unsigned shape = result->count > 1 ? self->shape : 0;
-    array operands[2 + COSINES] = {
+    const array operands[] = {
         array_number(result->count > 1 ? (double)(result->count - self->is_symmetric) : 1),
         array_number(self->beta)};
-    for (unsigned i = 0; i < COSINES; i++)
-        operands[2 + i] = array_number(shapes[shape].weights[i]);
-    return formula_run_built_in(owner, shapes[shape].formula,
+    return formula_run_built_in(owner, &shapes[shape].formula,
                                 &(formula_call){operands, *result, 1, result->count});
 }
 

@@ -1,5 +1,6 @@
 // The loops that store or reduce a formula's values. The generator adds a `Term`, which computes the value at
 // one place. With `Term::is_flat`, nothing depends on rows and columns. Its values fit `Term::narrowest`.
+#include <cukit/built_in.cuh>
 #include <cukit/formula_job.h>
 
 namespace language {
@@ -353,17 +354,17 @@ INLINE void merge_lanes(typename Reducer::partial &total, unsigned lane, unsigne
 }
 
 // Counts the blocks that have stored their part, and returns true in the last. Nobody clears the counter: it
-// holds this launch's tag plus the count, and whoever finds anything else there starts it.
-INLINE bool is_last_to_arrive(u64 *counter, const formula_job &job) {
+// holds this launch's tag plus the count, and a block that has `found` anything else there starts it.
+INLINE bool is_last_to_arrive(u64 *counter, u64 found, const formula_job &job) {
     __syncthreads();
     bool is_last = false;
     if (threadIdx.x == 0) {
-        const u64 found = *(volatile u64 *)counter;
+        __threadfence();
         if (found - job.tag >= u64(job.parts))
             atomicCAS(counter, found, job.tag);
-        __threadfence();
         is_last = atomicAdd(counter, 1) - job.tag == u64(job.parts - 1);
-        __threadfence();
+        if (is_last)
+            __threadfence();
     }
     return __syncthreads_or(is_last);
 }
@@ -378,18 +379,43 @@ INLINE void reduce(const Term term, Result *result, void *partials) {
     const unsigned parts = unsigned(job.parts), part = blockIdx.x % parts;
     const i64 group = i64(blockIdx.x / parts) * across + (IsDown ? own % across : own / width);
     const bool has_group = group < job.groups;
+    u64 *counter =
+        (u64 *)((char *)partials + job.groups * parts * FORMULA_PARTIAL_BYTES) + blockIdx.x / parts;
+    const u64 found = parts > 1 && own == 0 ? *(volatile u64 *)counter : 0;
 
     auto total = has_group ? reduce_own_values<Reducer, IsDown>(term, group, part, lane) : Reducer::none();
     merge_lanes<Reducer>(total, lane, width, IsDown ? across : 1);
     if (lane == 0 && has_group)
         deliver<Reducer, IsDown>(total, parts == 1, group, part, result, partials, job);
-    u64 *counters = (u64 *)((char *)partials + job.groups * job.parts * FORMULA_PARTIAL_BYTES);
-    if (parts == 1 || !is_last_to_arrive(counters + blockIdx.x / parts, job))
+    if (parts == 1 || !is_last_to_arrive(counter, found, job))
         return;
     total = has_group ? merge_parts<Reducer, IsDown>(partials, group, lane, width, job) : Reducer::none();
     merge_lanes<Reducer>(total, lane, width, IsDown ? across : 1);
     if (lane == 0 && has_group)
         deliver<Reducer, IsDown>(total, true, group, part, result, partials, job);
+}
+
+// One short row would leave a thread too few loads in flight.
+template <int Reduction, class Term, class Result>
+INLINE void reduce_short_rows(const Term term, Result *result, void *) {
+    using Reducer = reducer<typename Term::type, Reduction>;
+    const formula_job &job = term.given.job;
+    const i64 first = i64(blockIdx.x) * (FORMULA_GPU_THREADS * FORMULA_GPU_SHORT_ROWS) + threadIdx.x;
+    typename Term::type values[FORMULA_GPU_SHORT_ROWS][FORMULA_GPU_SHORT_ROW];
+#pragma unroll
+    for (int row = 0; row < FORMULA_GPU_SHORT_ROWS; row++) {
+        const i64 start = lesser(first + row * FORMULA_GPU_THREADS, job.groups - 1) * job.length;
+#pragma unroll
+        for (int i = 0; i < FORMULA_GPU_SHORT_ROW; i++)
+            values[row][i] = term(place_of(start + (i < job.length ? i : 0), job));
+    }
+#pragma unroll
+    for (int row = 0; row < FORMULA_GPU_SHORT_ROWS; row++) {
+        const i64 group = first + row * FORMULA_GPU_THREADS;
+        const auto total = Reducer::merge(Reducer::none(), Reducer::fold(values[row], job.length, 0, 1));
+        if (group < job.groups)
+            deliver<Reducer, false>(total, true, group, 0, result, nullptr, job);
+    }
 }
 
 #endif

@@ -6,6 +6,8 @@ enum {
     FORMULA_GPU_THREADS = 256,
     FORMULA_GPU_BATCH = 8,           /* values that a thread has in flight */
     FORMULA_GPU_REDUCING_BLOCKS = 4, /* on each multiprocessor */
+    FORMULA_GPU_SHORT_ROW = 4,       /* up to which a thread reduces several rows */
+    FORMULA_GPU_SHORT_ROWS = 4,      /* and how many */
     FORMULA_CPU_BATCH = 256,         /* values that a block, which is one thread, reduces at a time */
     FORMULA_CPU_TILE = 8192,         /* and that it stores */
     FORMULA_CPU_SHORT_ROW = 64,      /* up to which a block reduces a batch of rows, and not just one */

@@ -1,0 +1,76 @@
+"""Large writes that a GPU turns or converts itself, which is several times quicker than on the host."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _host, _native
+from ._host import HostArray
+from .errors import OutOfMemoryError, UnavailableError
+
+if TYPE_CHECKING:
+    from .arrays import Array
+    from .device import Device
+
+FEWEST_ELEMENTS = 1 << 16
+_FEWEST_CONVERTED = 1 << 18
+_CONVERTIBLE = {dtype for dtype in _host.DTYPES.values() if dtype.kind != "c" and dtype != np.float16}
+_OUTSIDE = b"x < f64(lowest) || x > f64(highest)"
+_MAX, _ALL_ELEMENTS = 4, 1
+
+
+def write_as_it_lies(target: Array, values: HostArray) -> bool:
+    """Returns whether it did. If not, the host must: it has the rules, and needs no compiler."""
+    if target.device.info.is_gpu and values.shape == target.shape and not target._is_restored:
+        with suppress(OutOfMemoryError, UnavailableError):
+            return _convert(target, values) if values.flags[target.order] else _transpose(target, values)
+    return False
+
+
+def _transpose(target: Array, values: HostArray) -> bool:
+    if target.ndim != 2 or not values.flags.forc or values.dtype != target.dtype or target._record_bytes:
+        return False
+    target._copy_from(target.device.array(values, order="F" if target.order == "C" else "C"))
+    return True
+
+
+def _converts_like_the_host(source: np.dtype[Any], target: np.dtype[Any]) -> bool:
+    """Given values within the target's range, whose limits must then be exact as doubles."""
+    return (
+        source != target
+        and {source, target} <= _CONVERTIBLE
+        and (source.kind != "f" or target.kind == "f")
+        and (target.itemsize < 8 or np.can_cast(source, target))
+    )
+
+
+def _convert(target: Array, values: HostArray) -> bool:
+    if values.size < _FEWEST_CONVERTED or not target._is_packed or target.order != "C":
+        return False
+    if not _converts_like_the_host(values.dtype, target.dtype):
+        return False
+    device = target.device
+    given = device.array(values.reshape(-1))
+    arguments = b"".join(_native.pack(each, False) for each in (given, *_host.RANGES[target.dtype]))
+    operands = arguments, 3, 1, values.size
+    if not np.can_cast(values.dtype, target.dtype):
+        any_outside = device.zeros((), np.uint8)
+        device._call(
+            "formula_reduce", _formula(device, _OUTSIDE), *operands, _MAX, _ALL_ELEMENTS, any_outside._handle
+        )
+        if any_outside:
+            return False
+    flat = target.reshape(-1)
+    device._call("formula_run", _formula(device, b"x"), *operands, flat._handle)
+    return True
+
+
+def _formula(device: Device, expression: bytes) -> int:
+    """The device keeps a bare handle, since a Formula would keep the device open."""
+    if expression not in device._own_formulas:
+        made = device._make("formula_create", device._handle, expression, b"x, lowest, highest")
+        device._own_formulas[expression] = made
+    return device._own_formulas[expression]
