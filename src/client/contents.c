@@ -66,9 +66,14 @@ static void repeat(char *to, size_t size_bytes, const void *pattern, size_t patt
         memcpy(to + done, to, done < size_bytes - done ? done : size_bytes - done);
 }
 
-failure *contents_fill(allocation *memory, byte_range range, const void *value, unsigned value_bytes) {
+failure *contents_fill(allocation *memory, byte_range range, const void *value, unsigned value_bytes,
+                       const allocation *bound_for) {
     memory_access access = {memory, range, ACCESS_OVERWRITE};
-    work filling = {.owner = memory->base.owner, .kind = WIRE_FILL, .accesses = &access, .access_count = 1};
+    work filling = {.owner = memory->base.owner,
+                    .kind = WIRE_FILL,
+                    .accesses = &access,
+                    .access_count = 1,
+                    .bound_for = bound_for};
     failure *failed = work_begin(&filling);
     if (failed)
         return work_end(&filling, failed);
@@ -85,8 +90,9 @@ static failure *fill_buffer(cukit_buffer handle, uint64_t first, const void *val
     span target = {0};
     failure *failed = open_target(handle, first, count, &target);
     if (!failed && count)
-        failed = value ? contents_fill(target.of->memory, target.range, value, type_bytes(target.of->type))
-                       : refuse_null("value");
+        failed =
+            value ? contents_fill(target.of->memory, target.range, value, type_bytes(target.of->type), NULL)
+                  : refuse_null("value");
     return close_target(handle, &target, BY_HOST, failed);
 }
 

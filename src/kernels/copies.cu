@@ -41,8 +41,8 @@ __global__ void __launch_bounds__(1024)
     }
 }
 
-// `count` units, in lines of `length`. Threads past the end load the last one again, so that no branch keeps
-// a batch's loads apart. The source may be the host's memory, so only a line that is repeated may be cached.
+// `count` units, in lines of `length`. The source may be the host's memory, so only a line that is repeated
+// may be cached.
 template <int Bytes, int Batch>
 __global__ void copy_lines(unit_of<Bytes> *to, const unit_of<Bytes> *from, size_t count, size_t length,
                            size_t to_pitch, size_t from_pitch) {
@@ -50,26 +50,24 @@ __global__ void copy_lines(unit_of<Bytes> *to, const unit_of<Bytes> *from, size_
     await_predecessor();
     const unsigned tile = blockDim.x * Batch;
     const size_t first = (size_t)blockIdx.x * tile, first_line = first / length, place = first % length;
-    const unsigned last = (unsigned)min(count - first, (size_t)tile) - 1;
+    const unsigned own_count = (unsigned)min(count - first, (size_t)tile);
     to += first_line * to_pitch + place;
     from += first_line * from_pitch + place;
     unsigned lines[Batch]; // that begin after the tile's first unit, up to each of this thread's
     unit_of<Bytes> loaded[Batch];
 #pragma unroll
-    for (int i = 0; i < Batch; i++) {
-        const size_t reach = place + min(threadIdx.x + i * blockDim.x, last);
-        lines[i] = length > tile ? reach >= length : (unsigned)reach / (unsigned)length;
+    for (unsigned i = 0, at = threadIdx.x; i < Batch; i++, at += blockDim.x)
+        lines[i] = length > tile ? place + at >= length : ((unsigned)place + at) / (unsigned)length;
+#pragma unroll
+    for (unsigned i = 0, at = threadIdx.x; i < Batch; i++, at += blockDim.x) {
+        const unit_of<Bytes> *source = from + (at + lines[i] * (from_pitch - length));
+        if (at < own_count)
+            loaded[i] = from_pitch ? __ldcv(source) : *source;
     }
 #pragma unroll
-    for (int i = 0; i < Batch; i++) {
-        const unit_of<Bytes> *source =
-            from + (min(threadIdx.x + i * blockDim.x, last) + lines[i] * (from_pitch - length));
-        loaded[i] = from_pitch ? __ldcv(source) : *source;
-    }
-#pragma unroll
-    for (int i = 0; i < Batch; i++)
-        if (threadIdx.x + i * blockDim.x <= last)
-            to[threadIdx.x + i * blockDim.x + lines[i] * (to_pitch - length)] = loaded[i];
+    for (unsigned i = 0, at = threadIdx.x; i < Batch; i++, at += blockDim.x)
+        if (at < own_count)
+            to[at + lines[i] * (to_pitch - length)] = loaded[i];
 }
 
 // Stores `even` and `odd` by turns. The number of threads is even.

@@ -29,7 +29,8 @@ bool lane_is_busy(const lane *self) { return self->completed != self->issued || 
 
 bool lanes_have_long_kernel_beside(unsigned index) {
     for (const lane *other = lanes; other < lanes + WIRE_WORK_LANES; other++)
-        if (other->index != index && other->runs_long_kernel)
+        if (other->index != index && other->runs_long_kernel &&
+            !wire_count_reached(other->shared->completed, other->last_launch))
             return true;
     return false;
 }

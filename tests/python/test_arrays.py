@@ -97,6 +97,23 @@ def test_a_gpu_turns_a_large_matrix_itself(device: cukit.Device, monkeypatch: py
     assert_array_equal(device.array(values, order="F").numpy(), values)
 
 
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_large_view_is_written_as_it_lies(device, order):
+    whole = np.arange(900 * 1001, dtype=np.int32).reshape(900, 1001, order=order)
+    line = whole.ravel(order)
+    records = np.rec.fromarrays([line, line.astype("u1")])
+    gathered = line[1::3], line[::-1], line[-2::-5], whole[3:, 5:-7]
+    others = whole[::2, ::2], whole[::-1, ::-1], np.asarray(records.f0), np.broadcast_to(line[7], 99_999)
+    for values in gathered:
+        assert _uploads.write_as_it_lies(device.zeros(values.shape, np.int32, order=order), values)
+    for values in gathered + others:
+        assert_array_equal(device.array(values, order=order).numpy(), values)
+        assert_array_equal(device.array(values, order="F" if order == "C" else "C").numpy(), values)
+    x = device.zeros(2 * line[1::3].size, np.int32)
+    x[::-2] = line[1::3]
+    assert_array_equal(x.numpy()[::-2], line[1::3])
+
+
 @pytest.mark.parametrize(("source", "target"), [("f8", "f4"), ("i8", "i2"), ("u8", "f4"), ("i2", "f8")])
 def test_a_gpu_converts_a_large_array_as_the_host_would(device, monkeypatch, source, target):
     monkeypatch.setattr(device, "info", dataclasses.replace(device.info, is_gpu=True))

@@ -1,4 +1,4 @@
-"""Large writes that a GPU turns or converts itself, which is several times quicker than on the host."""
+"""Large writes that need no copy on the host: the library gathers, and a GPU turns or converts."""
 
 from __future__ import annotations
 
@@ -24,14 +24,35 @@ _MAX, _ALL_ELEMENTS = 4, 1
 
 def write_as_it_lies(target: Array, values: HostArray) -> bool:
     """Returns whether it did. If not, the host must: it has the rules, and needs no compiler."""
-    if target.device.info.is_gpu and values.shape == target.shape and not target._is_restored:
+    if values.shape != target.shape or target._record_bytes:
+        return False
+    if not values.flags.forc:
+        return _gather(target, values)
+    if target.device.info.is_gpu and not target._is_restored:
         with suppress(OutOfMemoryError, UnavailableError):
             return _convert(target, values) if values.flags[target.order] else _transpose(target, values)
     return False
 
 
+def _gather(target: Array, values: HostArray) -> bool:
+    """For every nth element of a vector, or part of a matrix."""
+    if values.dtype != target.dtype or any(stride % values.itemsize for stride in values.strides):
+        return False
+    steps = [stride // values.itemsize for stride in values.strides]
+    if values.ndim == 1 and steps[0]:
+        lowest = _native.address(values if steps[0] > 0 else values[-1:])
+        target.device._call("vector_write", target._handle, 0, lowest, values.size, steps[0])
+        return True
+    along = 1 if target.order == "C" else 0
+    if values.ndim != 2 or steps[along] != 1 or steps[1 - along] < values.shape[along]:
+        return False
+    first = _native.address(values)
+    target.device._call("matrix_write", target._handle, 0, 0, first, *values.shape, steps[1 - along])
+    return True
+
+
 def _transpose(target: Array, values: HostArray) -> bool:
-    if target.ndim != 2 or not values.flags.forc or values.dtype != target.dtype or target._record_bytes:
+    if target.ndim != 2 or values.dtype != target.dtype:
         return False
     target._copy_from(target.device.array(values, order="F" if target.order == "C" else "C"))
     return True

@@ -63,10 +63,12 @@ class Array(_native.Handle):
     ) -> Array:
         element = _host.element_type(dtype)
         if len(shape) == 2 and element != _host.BYTES:
-            handle = device._make("matrix_create_with", device._handle, element, *shape, order == "F", flags)
+            status, handle = _native.create(device, element, flags, *shape, order == "F")
         else:
             count = c_size(math.prod(shape) * (dtype.itemsize if element == _host.BYTES else 1))
-            handle = device._make("buffer_create_with", device._handle, element, count, flags)
+            status, handle = _native.create(device, element, flags, count)
+        if status:
+            device._check(status)
         made = Array(device, handle, shape, dtype, order if len(shape) > 1 else "C")
         made._is_restored = flags & RESTORE != 0
         return made

@@ -115,7 +115,7 @@ class Device(_native.Handle):
     def wait(self) -> None:
         """Waits for all work, and raises its first failure."""
         self._has_output |= self._has_extensions
-        self._waited(functions["device_wait"](self._handle))
+        self._waited(_native.wait(self))
 
     def when_done(self, array: Array | None = None) -> Future[None]:
         """A future for the work begun so far: all of it, or what writes `array`."""

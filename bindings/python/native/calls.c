@@ -98,3 +98,31 @@ PyObject *call_gemv_host(PyObject *module, PyObject *const *args, Py_ssize_t cou
     PyThreadState *thread = PyEval_SaveThread();
     return finish(thread, cukit_blas_gemv_host((cukit_transpose)op, a, x.data, x.count, y.data, y.count));
 }
+
+PyObject *call_wait(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    if (!argument_count_is(count, 1))
+        return NULL;
+    cukit_device device = argument_handle(args[0]);
+    PyThreadState *thread = PyEval_SaveThread();
+    return finish(thread, cukit_device_wait(device));
+}
+
+PyObject *call_create(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    uint64_t type = 0, flags = 0, rows = 0, columns = 0, order = 0;
+    const bool is_matrix = count == 6;
+    if ((!is_matrix && !argument_count_is(count, 4)) || !argument_natural(args[1], &type) ||
+        !argument_natural(args[2], &flags) || !argument_natural(args[3], &rows) ||
+        (is_matrix && (!argument_natural(args[4], &columns) || !argument_natural(args[5], &order))))
+        return NULL;
+    cukit_device device = argument_handle(args[0]);
+    cukit_handle made = 0;
+    PyThreadState *thread = PyEval_SaveThread();
+    const cukit_status status =
+        is_matrix ? cukit_matrix_create_with(device, (cukit_type)type, rows, columns, (cukit_order)order,
+                                             (uint32_t)flags, &made)
+                  : cukit_buffer_create_with(device, (cukit_type)type, rows, (uint32_t)flags, &made);
+    PyEval_RestoreThread(thread);
+    return Py_BuildValue("iI", (int)status, (unsigned)made);
+}

@@ -44,11 +44,18 @@ static PyObject *is_interrupting(PyObject *module, PyObject *unused) {
 PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void) {
-    static PyMethodDef functions[] = {
-        FAST(address), FAST(gemv_host), FAST(indexed),
-        FAST(launch),  FAST(pack),      FAST(read),
-        FAST(view),    FAST(write),     {"is_interrupting", is_interrupting, METH_NOARGS},
-        {NULL}};
+    static PyMethodDef functions[] = {FAST(address),
+                                      FAST(create),
+                                      FAST(gemv_host),
+                                      FAST(indexed),
+                                      FAST(launch),
+                                      FAST(pack),
+                                      FAST(read),
+                                      FAST(view),
+                                      FAST(wait),
+                                      FAST(write),
+                                      {"is_interrupting", is_interrupting, METH_NOARGS},
+                                      {NULL}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "cukit._native", NULL, -1, functions};
     PyObject *module = PyModule_Create(&definition);
     if (!module || !handle_add_type(module) ||

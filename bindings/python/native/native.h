@@ -34,7 +34,7 @@ bool argument_data(PyObject *array, void **out_data);
 
 /* calls.c and views.c: _native.pyi describes them. */
 typedef PyObject *fast_call(PyObject *module, PyObject *const *args, Py_ssize_t count);
-fast_call call_address, call_gemv_host, call_indexed, call_launch, call_pack, call_read, call_view,
-    call_write;
+fast_call call_address, call_create, call_gemv_host, call_indexed, call_launch, call_pack, call_read,
+    call_view, call_wait, call_write;
 
 #endif

@@ -17,7 +17,8 @@ enum {
     FILL_BLOCKS_PER_MULTIPROCESSOR = 16,
     LINES_THREADS = 256,
     LINES_BATCH = 8,
-    LINES_UNITS = 5 /* of 1, 2, 4, 8 and 16 bytes */
+    MOST_ENGINE_LINES = 1 << 17, /* which take the copy engine 0.1 ms */
+    LINES_UNITS = 5              /* of 1, 2, 4, 8 and 16 bytes */
 };
 
 /* NULL until they have been loaded, and for good if there is no compiler. */
@@ -108,7 +109,7 @@ bool cuda_try_copy_lines(unsigned queue, const uint64_t *addresses, const void *
         __builtin_ctzll(addresses[0] | addresses[1] | (uint64_t)(call->m | call->steps[0] | call->steps[1]) |
                         1u << (LINES_UNITS - 1));
     CUfunction kernel = lines_kernels[unit];
-    if (!kernel || gpu.host->has_long_kernel_beside(queue))
+    if (!kernel || (call->n <= MOST_ENGINE_LINES && gpu.host->has_long_kernel_beside(queue)))
         return false;
     int64_t length = call->m >> unit, count = length * call->n;
     int64_t from_pitch = call->steps[0] >> unit, to_pitch = call->steps[1] >> unit;

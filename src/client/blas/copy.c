@@ -87,11 +87,10 @@ static failure *transpose_in_tiles(const operand *to, const operand *from) {
 static failure *copy_apart(const operand *to, const operand *from) {
     const matrix_shape *a = &to->shape, *b = &from->shape;
     const bool lie_alike = a->is_reversed == b->is_reversed && a->is_column_major == b->is_column_major;
-    if (a->columns == 1 && type_suits_blas(to->type) &&
-        (!lie_alike || shape_has_gaps(a) || shape_has_gaps(b)))
-        return operand_copy_vector(to, from);
     if (lie_alike)
         return operand_copy_lines(to, from);
+    if (a->columns == 1 && type_suits_blas(to->type))
+        return operand_copy_vector(to, from);
     return suits_tiles(to) ? transpose_in_tiles(to, from) : rearrange(to, from);
 }
 

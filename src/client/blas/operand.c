@@ -176,13 +176,14 @@ failure *operand_fill(const operand *self, const void *value) {
     if (shape_is_empty(&self->shape))
         return NULL;
     if (!shape_has_gaps(&self->shape))
-        return contents_fill(self->memory, to.range, value, element_bytes);
+        return contents_fill(self->memory, to.range, value, element_bytes, NULL);
     const wire_blas call = lines_call(self, 0, self->shape.stride);
     operand line = {0};
     failure *failed = operand_create(operand_owner(self), self->type,
                                      shape_make(1, shape_line_length(&self->shape), 0, false), &line);
     if (!failed)
-        failed = contents_fill(line.memory, (byte_range){0, to.lines.line_bytes}, value, element_bytes);
+        failed = contents_fill(line.memory, (byte_range){0, to.lines.line_bytes}, value, element_bytes,
+                               self->memory);
     if (!failed)
         failed = operands_run("fill", &call, (operand[]){line, *self}, 2, ACCESS_OVERWRITE);
     if (!failed && self->memory->backup)

@@ -5,8 +5,15 @@
 #include "client/types.h"
 #include "kernels/include/cukit/formula_job.h"
 
-/* A reduction is cut up by its shape alone, so that its bits do not depend on the machine's size. */
-enum { REDUCTION_BLOCKS = 2048, CPU_PART_VALUES = 1 << 15, WARP_THREADS = 32 };
+/* A reduction is cut up by its shape alone, so that its bits do not depend on the machine's size. A GPU is
+ * quickest with one wave of blocks, if the groups divide that evenly enough. */
+enum {
+    REDUCTION_BLOCKS = 2048,
+    WAVE_BLOCKS = 512,
+    FEWEST_WAVE_PARTS = 3,
+    CPU_PART_VALUES = 1 << 15,
+    WARP_THREADS = 32
+};
 
 /* Any large odd number spreads the time over all 64 bits. */
 #define TAG_MIXER UINT64_C(0xD6E8FEB86659FD93)
@@ -128,8 +135,9 @@ static failure *reduce(launching *self, const formula_call *call) {
     uint64_t across = lay_out_block(self, call, length), blocks = parts_in(groups, across);
     uint64_t part_length =
         is_on_gpu(self) ? (uint64_t)job->width * FORMULA_GPU_BATCH : CPU_PART_VALUES / lesser(groups, across);
-    uint64_t parts = parts_in(length, part_length), most_parts = REDUCTION_BLOCKS / blocks;
-    parts = lesser(parts, most_parts);
+    const bool fits_wave = is_on_gpu(self) && WAVE_BLOCKS / blocks >= FEWEST_WAVE_PARTS;
+    const uint64_t parts =
+        lesser(parts_in(length, part_length), (fits_wave ? WAVE_BLOCKS : REDUCTION_BLOCKS) / blocks);
     if (parts <= 1) {
         job->parts = 1;
         self->accesses[self->access_count++] = array_access(&call->result, ACCESS_OVERWRITE);

@@ -80,8 +80,8 @@ static void write_term(source_text *to, const translation *made, const formula_c
 }
 
 bool formula_has_short_rows(const device_object *owner, const formula_call *call) {
-    return owner->info.is_gpu && call->reduction && !call->is_down && call->result.count &&
-           call->rows * call->columns / call->result.count <= FORMULA_GPU_SHORT_ROW;
+    return owner->info.is_gpu && call->reduction && !call->is_down && call->rows && call->columns &&
+           call->result.count && call->rows * call->columns / call->result.count <= FORMULA_GPU_SHORT_ROW;
 }
 
 bool formula_begins_early(const device_object *owner) { return owner->info.is_gpu && !owner->info.slice_ms; }

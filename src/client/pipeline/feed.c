@@ -13,7 +13,7 @@
 
 enum {
     SMALLEST_BATCH_BYTES = 512 << 10,
-    LARGEST_BATCH_BYTES = 8 << 20,
+    THREADS_PER_BATCH_SLOT = 3, /* so that the threads' slots hold several batches at once */
     CPU_BATCH_BYTES = 1 << 20,
     FEWEST_BATCHES = 16,
     SHARE_BYTES = 64 << 10 /* of a lone chunk, for each thread */
@@ -209,7 +209,8 @@ static uint64_t batch_bytes_for(const feeding *self, uint64_t total_bytes) {
     if (total_bytes <= WIRE_SLOT_BYTES)
         return WIRE_SLOT_BYTES;
     uint64_t share = total_bytes / FEWEST_BATCHES;
-    return share < SMALLEST_BATCH_BYTES ? SMALLEST_BATCH_BYTES : lesser(share, LARGEST_BATCH_BYTES);
+    uint64_t slots = parts_in(staging_thread_count(), THREADS_PER_BATCH_SLOT);
+    return share < SMALLEST_BATCH_BYTES ? SMALLEST_BATCH_BYTES : lesser(share, slots * WIRE_SLOT_BYTES);
 }
 
 static void plan_chunks(feeding *self, uint64_t total_bytes) {

@@ -12,11 +12,11 @@
 static const formula_text scaled = {"x * scale", INVERSE_NAMES};
 static const formula_text scaled_half = {"complex(real(x), " IS_OWN_MIRROR " ? 0 : imag(x)) * scale",
                                          INVERSE_NAMES};
-static const formula_text scaled_half_image = {
-    "(" IS_OWN_MIRROR
-    " ? (x + conj(x[index + (row % i64(height) ? i64(height) - 2 * (row % i64(height)) : 0) * "
-    "i64(width)])) / 2 : x) * scale",
-    INVERSE_NAMES};
+/* Only those columns load a second element. */
+#define MIRROR "index + (row % i64(height) ? i64(height) - 2 * (row % i64(height)) : 0) * i64(width)"
+static const formula_text scaled_half_image = {"(" IS_OWN_MIRROR " ? (x + conj(x[" IS_OWN_MIRROR " ? " MIRROR
+                                               " : -1])) / 2 : x) * scale",
+                                               INVERSE_NAMES};
 
 static wire_fft_kind kind_of(const fft_call *call) {
     if (call->direction == CUKIT_FORWARD)
