@@ -126,7 +126,7 @@ static failure *submit_carrying(work *running, const built_in_call *call, size_t
         host_lines_gather(carried->host, 0, data, carried->size_bytes, NULL);
         return work_submit(running, NULL);
     }
-    failure *failed = result_await(running, NULL, 0);
+    failure *failed = result_await(running, carried->arrives_in_words ? data : NULL, carried->size_bytes);
     if (!failed)
         host_lines_scatter(carried->host, 0, data, carried->size_bytes, NULL);
     return failed;

@@ -16,6 +16,7 @@ typedef struct carried_data {
     const host_lines *host; /* NULL if there is none */
     size_t size_bytes;
     bool is_output;
+    bool arrives_in_words; /* as result_await describes */
 } carried_data;
 
 typedef struct built_in_call {

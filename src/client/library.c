@@ -79,7 +79,6 @@ static void after_fork_in_child(void) {
     devices_forget_all();
     handles_forget_all();
     announcements_forget_all();
-    wire_crowding_jobs = 0;
     library_unlock();
 }
 

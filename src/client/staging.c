@@ -9,9 +9,6 @@
  * theirs, and callers share the rest, so that a transfer never waits for a larger one to end. */
 enum { SLOTS_PER_BERTH = 2, BERTHS = WIRE_SLOTS / SLOTS_PER_BERTH, MAX_HELPERS = BERTHS - 3 };
 
-/* A smaller job is over before sleeping and waking would pay. */
-enum { CROWDING_BYTES = 4 << 20 };
-
 /* Waking a helper takes as long as copying half a megabyte, so it waits this long for another job. */
 #define HELPER_POLL_NS (500 * NS_PER_US)
 
@@ -62,10 +59,14 @@ typedef struct staging {
     berth berths[BERTHS];
 } staging;
 
-/* One processor is left for the worker. */
 unsigned staging_thread_count(void) {
-    const unsigned processors = wire_processor_count();
-    return processors > MAX_HELPERS + 1 ? MAX_HELPERS + 1 : processors > 2 ? processors - 1 : processors;
+    static unsigned count;
+    if (count == 0) {
+        /* One processor is left for the worker. */
+        unsigned processors = os_processor_count();
+        count = processors > MAX_HELPERS + 1 ? MAX_HELPERS + 1 : processors > 2 ? processors - 1 : processors;
+    }
+    return count;
 }
 
 static void record(progress *run, failure *failed) { run->failed = failure_first(run->failed, failed); }
@@ -282,16 +283,6 @@ static void run_with_helpers(staging *team, progress *run, unsigned threads, uns
     await_helpers(run);
 }
 
-static bool fills_processors(const chunked_job *job) {
-    return !job->on->shares_host && job->chunk_count * job->chunk_bytes >= CROWDING_BYTES &&
-           job->most_threads >= wire_processor_count();
-}
-
-static void count_crowding(connection *on, int change) {
-    wire_crowding_jobs += (uint32_t)change;
-    on->memory->crowding_jobs += (uint32_t)change;
-}
-
 failure *staging_run(chunked_job *job) {
     connection *on = job->on;
     if (on->failed)
@@ -308,10 +299,7 @@ failure *staging_run(chunked_job *job) {
     start_helpers(self, job->most_threads - 1);
     unsigned berth_index = take_berth(self);
     progress run = {.job = job};
-    const int crowds = fills_processors(job);
-    count_crowding(on, crowds);
     run_with_helpers(self, &run, job->share_bytes ? 1 : job->most_threads, berth_index);
-    count_crowding(on, -crowds);
     self->berths[berth_index].is_taken = false;
     self->callers--;
     library_notify();

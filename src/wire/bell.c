@@ -8,10 +8,7 @@ enum { LISTENING = 1 };
 
 /* A client, its worker, and one for everything else. */
 enum { PROCESSORS_TO_SPIN = 3 };
-#define CROWDED_SPIN_NS (10 * NS_PER_US)
 #define SPIN_WITHOUT_YIELDING_NS (30 * NS_PER_US)
-
-_Atomic uint32_t wire_crowding_jobs;
 
 uint32_t wire_bell_listen(wire_bell *bell) { return atomic_fetch_or(bell, LISTENING) | LISTENING; }
 
@@ -25,11 +22,11 @@ void wire_bell_ring(wire_bell *bell) {
         os_word_wake(bell);
 }
 
-unsigned wire_processor_count(void) {
+static bool processors_are_scarce(void) {
     static _Atomic unsigned count;
     if (count == 0)
         count = os_processor_count();
-    return count;
+    return count < PROCESSORS_TO_SPIN;
 }
 
 bool wire_poll_step(wire_poll *poll, uint64_t limit_ns) {
@@ -37,11 +34,9 @@ bool wire_poll_step(wire_poll *poll, uint64_t limit_ns) {
     if (poll->started_ns == 0)
         poll->started_ns = now;
     poll->elapsed_ns = now - poll->started_ns;
-    const bool is_crowded = wire_crowding_jobs;
-    if (poll->elapsed_ns >= limit_ns || (is_crowded && poll->elapsed_ns >= CROWDED_SPIN_NS))
+    if (poll->elapsed_ns >= limit_ns)
         return false;
-    if (!is_crowded &&
-        (poll->elapsed_ns > SPIN_WITHOUT_YIELDING_NS || wire_processor_count() < PROCESSORS_TO_SPIN))
+    if (poll->elapsed_ns > SPIN_WITHOUT_YIELDING_NS || processors_are_scarce())
         return os_yield_to_poll();
     processor_relax();
     return true;

@@ -28,11 +28,4 @@ typedef struct wire_poll {
  * it is time to sleep: once `limit_ns` has passed since the first step, or sooner on a crowded machine. */
 bool wire_poll_step(wire_poll *poll, uint64_t limit_ns);
 
-/* As os_processor_count first gave it. */
-unsigned wire_processor_count(void);
-
-/* Counts the jobs whose copying threads fill every processor. A poller that gave way to one would not get
- * another turn for milliseconds, so meanwhile it spins very briefly and then sleeps. */
-extern _Atomic uint32_t wire_crowding_jobs;
-
 #endif

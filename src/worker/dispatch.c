@@ -82,7 +82,6 @@ static void *dispatch(void *unused) {
             continue;
         }
         bool busy = any_busy();
-        wire_crowding_jobs = worker.memory->crowding_jobs;
         /* The drivers of Windows may hold work back until they are asked about it. */
         if (idle.elapsed_ns - checked_ns >= WATCH_NS || (OS_IS_WINDOWS && !idle.started_ns)) {
             checked_ns = idle.elapsed_ns;

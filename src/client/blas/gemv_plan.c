@@ -37,7 +37,9 @@ static uint32_t block_packs(const gemv_plan *self) { return self->lanes * self->
 /* A line takes one step, if it can, unless that leaves a third of the lanes idle. */
 static gemv_plan block_along(const gemv_problem *problem) {
     const uint64_t packs = packs_in_line(problem);
-    gemv_plan self = {.lines = 4, .packs = packs <= (uint64_t)2 * WARP ? 1 : 2};
+    /* Long lines of the widest type are quicker with more blocks at once than with more loads in each. */
+    const bool is_heavy = pack_size(problem) == 1 && packs > (uint64_t)2 * GEMV_THREADS;
+    gemv_plan self = {.lines = 4, .packs = packs <= (uint64_t)2 * WARP || is_heavy ? 1 : 2};
     self.lanes = power_of_two_for(parts_in(packs, self.packs));
     while (self.lanes > SECTOR_LANES &&
            3 * packs < 2 * parts_in(packs, block_packs(&self)) * block_packs(&self) &&

@@ -5,6 +5,9 @@
 #include "client/transfer.h"
 #include "client/types.h"
 
+/* Watching more arrive would slow it down. */
+enum { MOST_WATCHED_BYTES = 4096 };
+
 operand operand_part(const operand *self, uint64_t first_row, uint64_t first_column, uint64_t rows,
                      uint64_t columns) {
     const matrix_shape *whole = &self->shape;
@@ -138,8 +141,11 @@ static failure *write_with_gaps(const operand *self, const host_lines *source) {
 static failure *read_with_gaps(const operand *self, const host_lines *destination) {
     if (packed_bytes(self) <= WIRE_INLINE_BYTES) {
         const wire_blas call = lines_call(self, self->shape.stride, shape_line_length(&self->shape));
+        const bool is_watched = operand_owner(self)->info.is_gpu &&
+                                packed_bytes(self) <= MOST_WATCHED_BYTES &&
+                                type_bytes(self->type) >= sizeof(uint32_t);
         return run("copy", &call, self, 1, ACCESS_READ,
-                   (carried_data){destination, (size_t)packed_bytes(self), true});
+                   (carried_data){destination, (size_t)packed_bytes(self), true, is_watched});
     }
     operand packed = {0};
     failure *failed = operand_duplicate(self, &packed);

@@ -169,6 +169,7 @@ ANY Z pow(Z a, Z b) { return is_zero(b) ? Z(1) : is_zero(a) && b.re > 0 ? a : ex
 
 // The divisor is scaled first, so that its square cannot overflow.
 ANY Z divide(Z a, Z b) {
+    if (b.im == 0) return {a.re / b.re, a.im / b.re};
     T scale = larger(fabs(b.re), fabs(b.im));
     Z unit = scale == 0 ? Z(1) : Z(b.re / scale, b.im / scale), product = multiply(a, conj(unit));
     return {product.re / norm(unit) / scale, product.im / norm(unit) / scale};
