@@ -43,7 +43,7 @@ static cukit_status offer_device(search *self, cukit_device device) {
     OFFER(info, shared_bytes_per_multiprocessor);
     OFFER(usage, buffers), OFFER(usage, kernels), OFFER(usage, timers);
     OFFER(usage, buffer_bytes), OFFER(usage, pooled_bytes), OFFER(usage, staging_bytes);
-    OFFER(usage, worker_process_id);
+    OFFER(usage, worker_process_id), OFFER(usage, unfinished_launches);
     return status;
 }
 

@@ -42,7 +42,8 @@ typedef struct cukit_device_usage {
     uint64_t pooled_bytes;             /* device memory kept for reuse */
     uint64_t staging_bytes;            /* host memory shared with the worker */
     uint64_t worker_process_id;        /* 0 while the device needs recovery */
-    uint64_t reserved[9];
+    uint64_t unfinished_launches;      /* of your own kernels and extensions */
+    uint64_t reserved[8];
 } cukit_device_usage;
 
 /* Starts a worker for "auto", "cpu", "cuda" or "cuda:N", and waits for it. "auto" takes the device that

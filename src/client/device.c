@@ -230,6 +230,9 @@ static failure *get_usage(device_object *self, void *out_usage) {
                                   .staging_bytes = sizeof(wire_memory),
                                   .worker_process_id = on->failed ? 0 : os_worker_process_id(on->worker)};
     handles_visit(self, count_handle, usage);
+    for (const lane *in = on->lanes; in < on->lanes + WIRE_LANES && !on->failed; in++)
+        for (ticket number = in->completed + 1; number <= in->submitted; number++)
+            usage->unfinished_launches += lane_operation(in, number)->is_users;
     for (list *node = self->allocations.next; node != &self->allocations; node = node->next)
         usage->buffer_bytes += LIST_ITEM(node, allocation, node)->block_bytes;
     return NULL;

@@ -25,6 +25,6 @@ __global__ void count() { atomicAdd(&calls, 1); }
 __global__ void fault(int *x) { x[1LL << 40] = 1; }
 
 __global__ void hang(volatile int *x) {
-    while (*x == 0) {
+    for (long long start = clock64(); *x == 0 && clock64() - start < 15000000000;) {
     }
 }

@@ -98,7 +98,7 @@ def test_a_gpu_turns_a_large_matrix_itself(device: cukit.Device, monkeypatch: py
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
-def test_a_large_view_is_written_as_it_lies(device, order):
+def test_a_large_view_is_written_as_it_lies(device: cukit.Device, order: str) -> None:
     whole = np.arange(900 * 1001, dtype=np.int32).reshape(900, 1001, order=order)
     line = whole.ravel(order)
     records = np.rec.fromarrays([line, line.astype("u1")])
@@ -115,7 +115,9 @@ def test_a_large_view_is_written_as_it_lies(device, order):
 
 
 @pytest.mark.parametrize(("source", "target"), [("f8", "f4"), ("i8", "i2"), ("u8", "f4"), ("i2", "f8")])
-def test_a_gpu_converts_a_large_array_as_the_host_would(device, monkeypatch, source, target):
+def test_a_gpu_converts_a_large_array_as_the_host_would(
+    device: cukit.Device, monkeypatch: pytest.MonkeyPatch, source: str, target: str
+) -> None:
     monkeypatch.setattr(device, "info", dataclasses.replace(device.info, is_gpu=True))
     rng, shape = np.random.default_rng(3), (513, 700)
     if source == "f8":
@@ -134,7 +136,9 @@ def test_a_gpu_converts_a_large_array_as_the_host_would(device, monkeypatch, sou
 @pytest.mark.parametrize(
     ("source", "target", "value"), [("f8", "f4", -1e39), ("i8", "i2", 32768), ("i8", "i2", -32769)]
 )
-def test_a_large_array_that_does_not_fit_changes_nothing(device, monkeypatch, source, target, value):
+def test_a_large_array_that_does_not_fit_changes_nothing(
+    device: cukit.Device, monkeypatch: pytest.MonkeyPatch, source: str, target: str, value: float
+) -> None:
     monkeypatch.setattr(device, "info", dataclasses.replace(device.info, is_gpu=True))
     x, values = device.zeros(300_001, target), np.ones(300_001, source)
     values[-1] = value

@@ -1,3 +1,4 @@
+import dataclasses
 import os
 import signal
 import threading
@@ -108,6 +109,18 @@ def test_ctrl_c_interrupts_a_wait_that_lets_other_threads_run(waits_in: str) -> 
         device.recover()
         x.write(4)
         assert int(x) == 4
+
+
+def test_a_write_that_converts_waits_for_no_kernel(monkeypatch: pytest.MonkeyPatch) -> None:
+    with cukit.open() as device:
+        monkeypatch.setattr(device, "info", dataclasses.replace(device.info, is_gpu=True))
+        x, values = device.zeros(300_001), np.arange(300_001.0)
+        assert device.usage.unfinished_launches == 0
+        kernels_on(device)["hang"](device.zeros(1, np.int32), threads=1)
+        x.write(values)
+        assert x.numpy().tolist() == values.tolist()
+        assert device.usage.unfinished_launches == 1
+        assert not device._own_formulas
 
 
 def test_a_signal_handler_that_does_not_raise_cancels_nothing() -> None:

@@ -127,6 +127,17 @@ def test_only_truths_go_into_a_bool_array(device: cukit.Device) -> None:
         device.pipeline("input f64").on_device(x, out=device.zeros(3, bool))
 
 
+def test_bytes_in_a_bool_array_become_truths(device: cukit.Device) -> None:
+    x, same = device.array([0, 1, 200], np.uint8), device.formula("x", "x")
+    for truths in (
+        same(x, dtype=bool),
+        device.formula("u8(2 * x)", "x")(device.array([0, 1, 7.5]), dtype=bool),
+        device.pipeline("input u8").on_device(x, out=device.zeros(3, bool)),
+    ):
+        assert truths.numpy().view(np.uint8).tolist() == [0, 1, 1]
+    assert same.reduce("max", x, dtype=bool).numpy().view(np.uint8) == 1
+
+
 def test_a_formula_refuses_a_transposed_matrix(device: cukit.Device) -> None:
     with pytest.raises(cukit.InputError, match="3 x 2 matrix"):
         device.formula("x + y", "x, y")(device.zeros((2, 3)), device.zeros((3, 2)))

@@ -13,11 +13,11 @@ from .errors import OutOfMemoryError, UnavailableError
 
 if TYPE_CHECKING:
     from .arrays import Array
-    from .device import Device
 
 FEWEST_ELEMENTS = 1 << 16
 _FEWEST_CONVERTED = 1 << 18
 _CONVERTIBLE = {dtype for dtype in _host.DTYPES.values() if dtype.kind != "c" and dtype != np.float16}
+_NAMES = b"x, lowest, highest"
 _OUTSIDE = b"x < f64(lowest) || x > f64(highest)"
 _MAX, _ALL_ELEMENTS = 4, 1
 
@@ -28,9 +28,13 @@ def write_as_it_lies(target: Array, values: HostArray) -> bool:
         return False
     if not values.flags.forc:
         return _gather(target, values)
-    if target.device.info.is_gpu and not target._is_restored:
-        with suppress(OutOfMemoryError, UnavailableError):
-            return _convert(target, values) if values.flags[target.order] else _transpose(target, values)
+    is_in_order = values.flags[target.order]
+    if not target.device.info.is_gpu or target._is_restored or (is_in_order and values.dtype == target.dtype):
+        return False
+    if target.device.usage.unfinished_launches:  # which could keep the write waiting
+        return False
+    with suppress(OutOfMemoryError, UnavailableError):
+        return _convert(target, values) if is_in_order else _transpose(target, values)
     return False
 
 
@@ -61,8 +65,7 @@ def _transpose(target: Array, values: HostArray) -> bool:
 def _converts_like_the_host(source: np.dtype[Any], target: np.dtype[Any]) -> bool:
     """Given values within the target's range, whose limits must then be exact as doubles."""
     return (
-        source != target
-        and {source, target} <= _CONVERTIBLE
+        {source, target} <= _CONVERTIBLE
         and (source.kind != "f" or target.kind == "f")
         and (target.itemsize < 8 or np.can_cast(source, target))
     )
@@ -80,18 +83,15 @@ def _convert(target: Array, values: HostArray) -> bool:
     if not np.can_cast(values.dtype, target.dtype):
         any_outside = device.zeros((), np.uint8)
         device._call(
-            "formula_reduce", _formula(device, _OUTSIDE), *operands, _MAX, _ALL_ELEMENTS, any_outside._handle
+            "formula_reduce",
+            device._own_formula(_OUTSIDE, _NAMES),
+            *operands,
+            _MAX,
+            _ALL_ELEMENTS,
+            any_outside._handle,
         )
         if any_outside:
             return False
     flat = target.reshape(-1)
-    device._call("formula_run", _formula(device, b"x"), *operands, flat._handle)
+    device._call("formula_run", device._own_formula(b"x", _NAMES), *operands, flat._handle)
     return True
-
-
-def _formula(device: Device, expression: bytes) -> int:
-    """The device keeps a bare handle, since a Formula would keep the device open."""
-    if expression not in device._own_formulas:
-        made = device._make("formula_create", device._handle, expression, b"x, lowest, highest")
-        device._own_formulas[expression] = made
-    return device._own_formulas[expression]

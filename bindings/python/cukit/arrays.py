@@ -280,6 +280,12 @@ def require_truths(dtype: np.dtype[Any]) -> None:
         raise ArgumentError(f"a bool array cannot hold these {dtype} values. Compare them, as in `x != 0`.")
 
 
+def make_truths(result: Array) -> None:
+    """Turns the bytes that have gone into a bool array into 0 or 1, as NumPy would."""
+    flat, formula = result.reshape(-1), result.device._own_formula(b"x != 0", b"x")
+    result.device._call("formula_run", formula, _native.pack(flat, False), 1, 1, flat.size, flat._handle)
+
+
 def result_array(device: Device, out: Array | None, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     """The caller's array, which may be of any type; or a new one."""
     if out is None:

@@ -73,7 +73,7 @@ class Device(_native.Handle):
         super().__init__(handle)
         self._has_output = False  # a kernel that prints has been launched
         self._has_extensions = False  # which may print at any time
-        self._own_formulas: dict[bytes, int] = {}
+        self._own_formulas: dict[tuple[bytes, bytes], int] = {}
         self._printing = threading.RLock()
         self.info = self._describe(DeviceInfo, "device_get_info", handle)
         _open_devices.add(self)
@@ -257,6 +257,13 @@ class Device(_native.Handle):
 
     def _make(self, function: str, *arguments: object) -> int:
         return self._fetch(ctypes.c_uint32, function, *arguments)
+
+    def _own_formula(self, expression: bytes, names: bytes) -> int:
+        """A bare handle, since a Formula that it kept would keep it open."""
+        key = expression, names
+        if key not in self._own_formulas:
+            self._own_formulas[key] = self._make("formula_create", self._handle, *key)
+        return self._own_formulas[key]
 
     def _describe(self, kind: type[_Value], function: str, handle: int) -> _Value:
         result = ctypes.create_string_buffer(STRUCT_BYTES[kind])

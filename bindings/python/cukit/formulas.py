@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 
 from . import _host, _native
 from ._library import c_size, c_text
-from .arrays import Array, require_row_major, require_truths, result_array
+from .arrays import Array, make_truths, require_row_major, require_truths, result_array
 from .errors import ArgumentError, InputError
 from .kernels import Kernel, plain_argument
 
@@ -72,12 +72,13 @@ def _as_matrix(shape: tuple[int, ...]) -> tuple[int, int]:
 class Formula(_native.Handle):
     """Made by `Device.formula`. The shape is that of the largest argument, unless one is given."""
 
-    __slots__ = ("_dtypes",)
+    __slots__ = ("_dtypes", "_makes_bytes")
 
     def __init__(self, device: Device, expression: str, names: str) -> None:
         super().__init__(
             device._make("formula_create", device._handle, c_text(expression), c_text(names)), device
         )
+        self._makes_bytes = "u8" in expression
         self._dtypes: dict[
             tuple[object, ...], np.dtype[Any]
         ] = {}  # by the reduction and the arguments' types
@@ -95,7 +96,7 @@ class Formula(_native.Handle):
         packed = packed_arguments(arguments), len(arguments)
         result = self._result(arguments, 0, out, whole, dtype)
         self.device._call("formula_run", self._handle, *packed, *_as_matrix(whole), result._handle)
-        return result
+        return self._finished(result, arguments)
 
     def reduce(
         self,
@@ -124,7 +125,7 @@ class Formula(_native.Handle):
         self.device._call(
             "formula_reduce", self._handle, *packed, *_as_matrix(whole), kind, along, result._handle
         )
-        return result
+        return self._finished(result, arguments)
 
     def _result(
         self,
@@ -141,6 +142,13 @@ class Formula(_native.Handle):
         if dtype.kind == "b":
             require_truths(self._dtype(arguments, reduction))
         return result_array(self.device, out, shape, dtype)
+
+    def _finished(self, result: Array, arguments: Sequence[object]) -> Array:
+        if result.dtype.kind == "b" and (
+            self._makes_bytes or any(isinstance(each, Array) and each.dtype == np.uint8 for each in arguments)
+        ):
+            make_truths(result)
+        return result
 
     def _dtype(self, arguments: Sequence[object], reduction: int) -> np.dtype[Any]:
         key = reduction, *[value.dtype.num if isinstance(value, Array) else None for value in arguments]

@@ -52,6 +52,7 @@ class DeviceUsage:
     pooled_bytes: _U64
     staging_bytes: _U64
     worker_process_id: _U64
+    unfinished_launches: _U64
 
 
 @dataclass(frozen=True)

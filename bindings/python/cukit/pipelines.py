@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from . import _host, _native
 from ._host import HostArray
 from ._library import c_text, require_arrays
-from .arrays import Array, require_row_major, require_truths, result_array
+from .arrays import Array, make_truths, require_row_major, require_truths, result_array
 from .errors import ArgumentError, InputError
 from .formulas import packed_arguments
 from .info import PipelineInfo
@@ -74,6 +74,8 @@ class Pipeline(_native.Handle):
             require_truths(dtype)
         handles = (ctypes.c_uint32 * len(inputs))(*(array._handle for array in inputs))
         self._run("pipeline_run_buffers", result.size, handles, len(inputs), result._handle)
+        if result.dtype.kind == "b":
+            make_truths(result)
         return result
 
     def _run(self, function: str, expected_count: int, *arguments: object) -> None:
