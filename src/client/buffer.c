@@ -64,6 +64,12 @@ void buffer_refuse(cukit_handle handle, writer by, failure *cause) {
     handle_spoil_whole(handle);
 }
 
+failure *buffer_refuse_fixed(void) {
+    return refuse(CUKIT_ERROR_TYPE,
+                  "the variable is declared const, so kernels may have its value compiled in. "
+                  "Declare it __constant__ without const.");
+}
+
 failure *buffer_range(const buffer_object *self, uint64_t first, uint64_t count, byte_range *out_range) {
     uint64_t inside_first = lesser(first, self->count);
     uint64_t inside_count = lesser(count, self->count - inside_first);

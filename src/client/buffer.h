@@ -48,4 +48,7 @@ failure *buffer_range(const buffer_object *self, uint64_t first, uint64_t count,
 
 failure *check_type(cukit_type type);
 
+/* For a write by the host to one that lacks `host_may_write`. */
+failure *buffer_refuse_fixed(void);
+
 #endif

@@ -26,9 +26,7 @@ static failure *open_span(cukit_buffer handle, uint64_t first, uint64_t count, s
 static failure *open_target(cukit_buffer handle, uint64_t first, uint64_t count, span *out_span) {
     failure *failed = open_span(handle, first, count, out_span);
     if (!failed && !out_span->of->host_may_write)
-        failed = refuse(CUKIT_ERROR_TYPE,
-                        "the variable is declared const, so kernels may have its value compiled in. "
-                        "Declare it __constant__ without const.");
+        failed = buffer_refuse_fixed();
     return failed;
 }
 

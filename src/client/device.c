@@ -232,7 +232,7 @@ static failure *get_usage(device_object *self, void *out_usage) {
     handles_visit(self, count_handle, usage);
     for (const lane *in = on->lanes; in < on->lanes + WIRE_LANES && !on->failed; in++)
         for (ticket number = in->completed + 1; number <= in->submitted; number++)
-            usage->unfinished_launches += lane_operation(in, number)->is_users;
+            usage->unfinished_launches += (lane_operation(in, number)->command->flags & WIRE_USERS) != 0;
     for (list *node = self->allocations.next; node != &self->allocations; node = node->next)
         usage->buffer_bytes += LIST_ITEM(node, allocation, node)->block_bytes;
     return NULL;

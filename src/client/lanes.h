@@ -46,7 +46,6 @@ typedef struct operation {
     uint32_t access_count;
     uint32_t watchers; /* how many could come to wait for it; at none, its command becomes WIRE_QUIET */
     uint32_t timeout_ms;
-    bool is_users;        /* a launch of the user's own kernel or extension */
     bool can_stop;        /* at the end of a slice */
     bool is_held;         /* its caller has yet to take the result out of the ring */
     failure *failed;      /* why it did not run, or not to its end */

@@ -155,7 +155,7 @@ static failure *submit(launching *self, const cukit_launch *launch, const cukit_
         self->resume.slice_ns = (owner->info.slice_ms ? owner->info.slice_ms : DEFAULT_SLICE_MS) * NS_PER_MS;
     }
     kernel_aim(of, launch, &self->command, running.reserved);
-    running.reserved->is_users = true;
+    running.reserved->command->flags = WIRE_USERS;
     uint64_t *head = (uint64_t *)wire_payload(running.reserved->command);
     if (head_words) {
         head[0] = kernel_facts(of)->token;

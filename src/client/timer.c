@@ -105,20 +105,28 @@ static failure *ask_elapsed(timer_object *self, connection *on, double *out_elap
     double *answer = (double *)wire_payload(next->command);
     result_expect(answer, sizeof *answer);
     failed = result_collect(on, in, lane_submit(on, in), answer, sizeof *answer);
-    if (!failed && isnan(*answer))
-        failed = refuse(CUKIT_ERROR_VALUE, "another thread has started the timer again. Give each its own.");
     if (!failed)
         *out_elapsed_ms = *answer;
     return failed;
 }
 
+/* There is no answer if another thread has used the timer meanwhile. */
 static failure *read_elapsed(timer_object *self, connection *on, void *out_elapsed_ms) {
-    failure *failed = out_elapsed_ms ? check_started(self, on) : refuse_null("out_elapsed_ms");
-    if (!failed && !self->stop)
-        failed = refuse(CUKIT_ERROR_VALUE, "the timer has not been stopped. Call cukit_timer_stop first.");
+    failure *failed = out_elapsed_ms ? NULL : refuse_null("out_elapsed_ms");
+    double ms = NAN;
+    while (!failed && isnan(ms)) {
+        failed = check_started(self, on);
+        if (!failed && !self->stop)
+            failed =
+                refuse(CUKIT_ERROR_VALUE, "the timer has not been stopped. Call cukit_timer_stop first.");
+        if (!failed)
+            failed = lane_wait(on, &on->lanes[self->stop_lane], self->stop);
+        if (!failed)
+            failed = ask_elapsed(self, on, &ms);
+    }
     if (!failed)
-        failed = lane_wait(on, &on->lanes[self->stop_lane], self->stop);
-    return failed ? failed : ask_elapsed(self, on, out_elapsed_ms);
+        *(double *)out_elapsed_ms = ms;
+    return failed;
 }
 
 static failure *timer_call(cukit_timer handle, failure *(*act)(timer_object *, connection *, void *),

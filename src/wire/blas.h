@@ -6,7 +6,7 @@
 #include <cukit/types.h>
 
 typedef enum wire_blas_operation {
-    WIRE_COPY_LINES, /* from, to: `n` lines of `m` bytes of any type, with steps in bytes. The first may be 0
+    WIRE_COPY_LINES, /* from, to: `n` lines of `m` bytes of any type, with steps in bytes; a source's may be 0
                       */
     WIRE_COPY_VECTOR,
     WIRE_SCAL,

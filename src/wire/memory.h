@@ -51,7 +51,8 @@ enum {
     WIRE_QUIET = 2,   /* nothing will wait for it alone, so a later command's completion may stand for it */
     WIRE_STOP = 4,    /* do not start it, or stop it at the end of a slice */
     WIRE_SKIP = 8,    /* the client has dealt with its failure: complete it without running it */
-    WIRE_BRIEF = 16 /* one of cukit's own kernels or routines, on little data: it keeps nobody waiting long */
+    WIRE_BRIEF = 16,  /* one of cukit's own kernels or routines, on little data: it keeps nobody waiting */
+    WIRE_USERS = 32   /* the user's kernel or extension, which may take any time */
 };
 
 typedef struct wire_copy {

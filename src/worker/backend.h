@@ -13,6 +13,14 @@
 
 #define BACKEND_NO_QUEUE (-1)
 
+/* By how long it may keep another kernel waiting. The brief and the large are cukit's own. */
+typedef enum backend_load {
+    BACKEND_NO_KERNEL,
+    BACKEND_BRIEF_KERNEL,
+    BACKEND_LARGE_KERNEL,
+    BACKEND_USERS_KERNEL
+} backend_load;
+
 /* What the worker gives a backend. */
 typedef struct backend_host {
     unsigned queue_count;
@@ -25,9 +33,8 @@ typedef struct backend_host {
     /* For a slow call that would stall the whole device until running work has finished. Beginning waits
      * until there is none, and none starts before the end. Not for the dispatch thread, nor for routines. */
     void (*begin_lull)(void), (*end_lull)(void);
-    /* For the dispatch thread: whether another queue has a kernel that could keep one in this queue waiting.
-     */
-    bool (*has_long_kernel_beside)(unsigned queue);
+    /* For the dispatch thread: the heaviest that any other queue is running. */
+    backend_load (*load_beside)(unsigned queue);
 } backend_host;
 
 typedef struct compile_job {
@@ -150,7 +157,7 @@ typedef struct backend {
     uint64_t (*wave_blocks)(const backend_launch *launch);
     /* Records the time at which the queue gets here. */
     void (*stamp)(unsigned queue, void *stamp);
-    /* Both stamps have been reached. It may be NaN if one has been queued again since. */
+    /* NaN unless it has seen both stamps reached. */
     double (*elapsed_ms)(void *start, void *stop);
     void (*signal)(unsigned queue, backend_signal signal);
     /* Called now and then while a queue is busy, for a device that must be asked whether it has failed.

@@ -44,7 +44,7 @@ static void *touch_shared_memory(void *unused) {
 
 static bool open_device(const backend *device, unsigned index, problem *out_problem) {
     static const backend_host host = {WIRE_LANES, worker_fail, dispatch_signalled,
-                                      lull_begin, lull_end,    lanes_have_long_kernel_beside};
+                                      lull_begin, lull_end,    lanes_load_beside};
     if (!device->open(index, &host, out_problem) ||
         !device->map_host(worker.memory, sizeof *worker.memory, &worker.memory_address, out_problem))
         return false;

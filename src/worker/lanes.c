@@ -27,19 +27,20 @@ static bool is_under_way(const lane *self) {
 
 bool lane_is_busy(const lane *self) { return self->completed != self->issued || is_under_way(self); }
 
-bool lanes_have_long_kernel_beside(unsigned index) {
+backend_load lanes_load_beside(unsigned index) {
+    backend_load load = BACKEND_NO_KERNEL;
     for (const lane *other = lanes; other < lanes + WIRE_WORK_LANES; other++)
-        if (other->index != index && other->runs_long_kernel &&
+        if (other->index != index && other->load > load &&
             !wire_count_reached(other->shared->completed, other->last_launch))
-            return true;
-    return false;
+            load = other->load;
+    return load;
 }
 
 /* Whether the device is busy with kernels, of which none could keep one in this lane waiting for long. */
 static bool is_among_kernels(const lane *self) {
     for (const lane *other = lanes; other < lanes + WIRE_WORK_LANES; other++)
-        if (other->runs_kernel)
-            return !lanes_have_long_kernel_beside(self->index);
+        if (other->load != BACKEND_NO_KERNEL)
+            return lanes_load_beside(self->index) <= BACKEND_BRIEF_KERNEL;
     return false;
 }
 
@@ -92,8 +93,11 @@ static void follow_slices(lane *self, slice_outcome outcome, problem *trouble) {
 }
 
 static void note_launch(lane *self, const wire_command *command) {
-    self->runs_long_kernel |= !(command->flags & WIRE_BRIEF);
-    self->runs_kernel = true;
+    const uint32_t flags = command->flags;
+    const backend_load load = flags & WIRE_USERS   ? BACKEND_USERS_KERNEL
+                              : flags & WIRE_BRIEF ? BACKEND_BRIEF_KERNEL
+                                                   : BACKEND_LARGE_KERNEL;
+    self->load = load > self->load ? load : self->load;
     self->last_launch = self->issued + 1;
 }
 
@@ -225,8 +229,8 @@ bool lane_notice_completions(lane *self) {
     if (completed == self->completed)
         return false;
     self->completed = completed;
-    if (self->runs_kernel && wire_count_reached(completed, self->last_launch))
-        self->runs_kernel = self->runs_long_kernel = false;
+    if (wire_count_reached(completed, self->last_launch))
+        self->load = BACKEND_NO_KERNEL;
     wire_bell_ring(&self->shared->bell);
     return true;
 }

@@ -19,7 +19,7 @@ typedef struct lane {
     lane_state state;
     uint32_t position; /* of the next command, in the ring */
     uint32_t issued, signalled, completed;
-    bool runs_kernel, runs_long_kernel; /* the latter: any that is not WIRE_BRIEF */
+    backend_load load; /* the heaviest of its launches, until the last has completed */
     uint32_t last_launch;
     bool owes_signal;                  /* the next command signals for its predecessor too */
     uint64_t paced_ns, rests_until_ns; /* while a lull is wanted: since when it has been busy, and its rest */
@@ -34,8 +34,8 @@ void lanes_init(void);
 /* Whether it has given the device anything that has yet to complete. */
 bool lane_is_busy(const lane *self);
 
-/* As backend_host.has_long_kernel_beside. */
-bool lanes_have_long_kernel_beside(unsigned index);
+/* As backend_host.load_beside. */
+backend_load lanes_load_beside(unsigned index);
 
 /* Issues at most one command, so that lanes take turns. Returns whether anything happened. */
 bool lane_advance(lane *self);

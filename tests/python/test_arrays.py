@@ -114,7 +114,9 @@ def test_a_large_view_is_written_as_it_lies(device: cukit.Device, order: str) ->
     assert_array_equal(x.numpy()[::-2], line[1::3])
 
 
-@pytest.mark.parametrize(("source", "target"), [("f8", "f4"), ("i8", "i2"), ("u8", "f4"), ("i2", "f8")])
+@pytest.mark.parametrize(
+    ("source", "target"), [("f8", "f4"), ("i8", "i2"), ("u8", "f4"), ("i2", "f8"), ("i4", "i8"), ("u1", "u8")]
+)
 def test_a_gpu_converts_a_large_array_as_the_host_would(
     device: cukit.Device, monkeypatch: pytest.MonkeyPatch, source: str, target: str
 ) -> None:
@@ -124,7 +126,7 @@ def test_a_gpu_converts_a_large_array_as_the_host_would(
         values = rng.normal(size=shape) * 10.0 ** rng.integers(-50, 37, shape)
         values[0, :2] = np.nan, np.finfo(target).max
     else:
-        limits = np.iinfo(target if target[0] == "i" else source)
+        limits = np.iinfo(source if np.can_cast(source, target) or target[0] == "f" else target)
         values = rng.integers(limits.min, limits.max, shape, source, endpoint=True)
         values[0, :2] = limits.min, limits.max
     x = device.zeros(shape, target)

@@ -78,7 +78,9 @@ def _convert(target: Array, values: HostArray) -> bool:
         return False
     device = target.device
     given = device.array(values.reshape(-1))
-    arguments = b"".join(_native.pack(each, False) for each in (given, *_host.RANGES[target.dtype]))
+    arguments = b"".join(
+        _native.pack(each, False) for each in (given, *map(float, _host.RANGES[target.dtype]))
+    )
     operands = arguments, 3, 1, values.size
     if not np.can_cast(values.dtype, target.dtype):
         any_outside = device.zeros((), np.uint8)

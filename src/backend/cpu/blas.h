@@ -4,7 +4,6 @@
 
 #include "worker/backend.h"
 
-backend_routine cpu_blas;
-bool cpu_try_blas(unsigned queue, const uint64_t *addresses, const void *arguments, problem *out_problem);
+backend_routine cpu_blas, cpu_try_blas;
 
 #endif

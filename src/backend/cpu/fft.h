@@ -4,7 +4,6 @@
 
 #include "worker/backend.h"
 
-backend_routine cpu_fft;
-bool cpu_try_fft(unsigned queue, const uint64_t *addresses, const void *arguments, problem *out_problem);
+backend_routine cpu_fft, cpu_try_fft;
 
 #endif

@@ -109,7 +109,8 @@ bool cuda_try_copy_lines(unsigned queue, const uint64_t *addresses, const void *
         __builtin_ctzll(addresses[0] | addresses[1] | (uint64_t)(call->m | call->steps[0] | call->steps[1]) |
                         1u << (LINES_UNITS - 1));
     CUfunction kernel = lines_kernels[unit];
-    if (!kernel || (call->n <= MOST_ENGINE_LINES && gpu.host->has_long_kernel_beside(queue)))
+    const backend_load tolerated = call->n > MOST_ENGINE_LINES ? BACKEND_LARGE_KERNEL : BACKEND_BRIEF_KERNEL;
+    if (!kernel || gpu.host->load_beside(queue) > tolerated)
         return false;
     int64_t length = call->m >> unit, count = length * call->n;
     int64_t from_pitch = call->steps[0] >> unit, to_pitch = call->steps[1] >> unit;

@@ -23,7 +23,6 @@
     X(cuEventDestroy, 4000)                                                                                  \
     X(cuEventElapsedTime, 2000)                                                                              \
     X(cuEventRecord, 2000)                                                                                   \
-    X(cuEventSynchronize, 2000)                                                                              \
     X(cuFuncGetAttribute, 2020)                                                                              \
     X(cuFuncSetAttribute, 9000)                                                                              \
     X(cuGetErrorName, 6000)                                                                                  \

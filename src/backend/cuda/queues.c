@@ -116,7 +116,6 @@ void cuda_stamp(unsigned queue, void *stamp) {
 
 double cuda_elapsed_ms(void *start, void *stop) {
     driver_enter();
-    driver_require(driver.cuEventSynchronize(stop), "wait for the timer");
     float ms = 0;
     CUresult result = driver.cuEventElapsedTime(&ms, start, stop);
     if (result == CUDA_ERROR_NOT_READY)

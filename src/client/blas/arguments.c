@@ -12,7 +12,9 @@ failure *open_operand(cukit_handle handle, const char *name, operand_role role, 
     handle_note_device(handle);
     *out_operand = (operand){self->memory, self->offset_bytes, self->type, buffer_shape(self)};
     object_share(allocation_keeper(self->memory));
-    if (role == ROLE_OUTPUT ? !self->kernels_may_write : role == ROLE_HOST_TARGET && !self->host_may_write)
+    if (role == ROLE_HOST_TARGET && !self->host_may_write)
+        return buffer_refuse_fixed();
+    if (role == ROLE_OUTPUT && !self->kernels_may_write)
         return refuse(CUKIT_ERROR_TYPE, "%s is a constant variable of a kernel. Use a buffer.", name);
     return device_check(operand_owner(out_operand));
 }

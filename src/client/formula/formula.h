@@ -84,7 +84,8 @@ typedef struct formula_variant {
 /* Whether each thread of a GPU reduces several whole rows. */
 bool formula_has_short_rows(const device_object *owner, const formula_call *call);
 
-/* Whether a GPU's kernel awaits its predecessor itself. Such a kernel cannot be sliced. */
+/* Whether a GPU's kernel awaits its predecessor itself. Such a kernel cannot be sliced, so on a device that
+ * slices none does. */
 bool formula_begins_early(const device_object *owner);
 
 /* It gives no new reference, and may wait. */
