@@ -1,5 +1,5 @@
-/* Finds the user's names for volatile types, arrays and floating-point numbers, in every scope, and whether
- * references are kept. */
+/* Finds the user's names for volatile types, arrays and what may be floating point, in every scope, and
+ * whether references are kept. */
 #include "translate/unit.h"
 
 bool aliases_is_volatile(range specifiers) {
@@ -9,12 +9,24 @@ bool aliases_is_volatile(range specifiers) {
     return false;
 }
 
-static bool is_floating(range specifiers) {
-    return specifiers.first < specifiers.end && specifiers.end[-1].word->is_floating;
+bool aliases_is_floating(const token *at) {
+    const char *spelling = at->word->text;
+    if (at->kind == TOKEN_NUMBER)
+        return strpbrk(spelling, strpbrk(spelling, "xX") ? "pP" : ".eE");
+    return at->word->is_floating || has_class(at, WORD_TYPEOF);
+}
+
+static bool is_floating(range tokens) {
+    for (const token *at = tokens.first; at < tokens.end; at++)
+        if (aliases_is_floating(at))
+            return true;
+    return false;
 }
 
 static void note(unit *source, word *alias, range specifiers, const declarator *one) {
+    source->has_reference_alias |= one->is_reference;
     source->keeps_references |= one->is_reference;
+    alias->is_type_alias = true;
     alias->is_volatile_type |= aliases_is_volatile(specifiers);
     alias->is_floating |= !one->is_pointer && is_floating(specifiers);
     alias->is_array_type |= one->rank > 0 || (!one->is_pointer && specifiers.end[-1].word->is_array_type);
@@ -40,12 +52,17 @@ static void read_typedef(unit *source, token *keyword) {
 
 static void find_floating_values(unit *source) {
     for (const global *each = source->globals; each; each = each->next)
-        for (declarator one = {0}; syntax_next_declarator(&each->syntax, &one);)
+        for (declarator one = {0}; syntax_next_declarator(&each->syntax, &one) && one.name->is_users;) {
+            range type = each->syntax.specifiers;
+            one.name->word->is_users_member |= each->is_member;
             one.name->word->is_floating |=
-                one.name->is_users && !one.is_pointer && is_floating(each->syntax.specifiers);
+                !one.is_pointer && is_floating(syntax_find_specifier(type, "auto") ? one.initialiser : type);
+        }
     for (const function *each = source->functions; each; each = each->next)
         each->name->word->is_floating |=
-            is_name(each->name) && is_floating(each->specifiers) && !is_among(each->name, "min max abs");
+            is_name(each->name) && !is_among(each->name, "min max abs") &&
+            (is_floating(each->specifiers) ||
+             (each->name->is_users && syntax_find_specifier(each->specifiers, "auto")));
 }
 
 static bool takes_address(const function *owner, const word *name) {
@@ -60,7 +77,6 @@ static bool takes_address(const function *owner, const word *name) {
 }
 
 static void find_kept_references(unit *source) {
-
     range specifiers;
     for (const function *each = source->functions; each && !source->keeps_references; each = each->next)
         for (declarator one = {0}; each->is_device && each->name->is_users &&
@@ -74,7 +90,9 @@ void aliases_find(unit *source) {
             read_using(source, at + 1);
         else if (at->is_users && is(at, "typedef"))
             read_typedef(source, at);
-        else if (has_class(at, WORD_TYPE | WORD_VECTOR))
+        else if (at->is_users && is_among(at - 1, "class typename") && is_name(at) && is_any(at + 1, ",>="))
+            at->word->is_type_alias = at->word->is_floating = true;
+        else if (has_class(at, WORD_TYPE | WORD_VECTOR) || is_among(at, "float_t double_t"))
             at->word->is_floating =
                 string_starts_with(at->word->text, "float") || string_starts_with(at->word->text, "double");
     }

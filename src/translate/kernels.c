@@ -144,6 +144,9 @@ static split_doubt find_obstacle(const unit *source, const kernel_plan *plan) {
     if (unnamed)
         return (split_doubt){"an operator, constructor, lambda or function pointer involves threads",
                              *unnamed};
+    if (plan->all.because[TRAIT_INDEX_KEPT])
+        return (split_doubt){"a reference or pointer to threadIdx may be kept",
+                             *plan->all.because[TRAIT_INDEX_KEPT]};
     return (split_doubt){plan->is_wanted ? NULL : "it is not used"};
 }
 

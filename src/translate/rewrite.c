@@ -28,6 +28,7 @@ static bool translate(unit *source, rewrite_result *out_result) {
     if (!storage_translate(source) || !expressions_translate(source))
         return false;
     aliases_find(source);
+    references_find(source);
     volatiles_find(source);
     lockstep_find_polls(source);
     /* Which loops wait depends on what they call, and makes their own functions wait in turn. */

@@ -17,6 +17,7 @@ typedef enum trait {
     TRAIT_GRID_BARRIER,
     TRAIT_GRID_GROUP,
     TRAIT_THREAD_INDEX,
+    TRAIT_INDEX_KEPT, /* may keep a reference or a pointer to threadIdx */
     TRAIT_BLOCK_INDEX,
     TRAIT_SHARED, /* declares shared memory */
     TRAIT_UNSUPPORTED,
@@ -85,7 +86,8 @@ typedef struct unit {
     traits anywhere; /* what a kernel may do without naming a function */
 
     bool keeps_references; /* a class, an alias or a function may go on referring to a number */
-    unsigned serial;       /* for names of our own */
+    bool has_reference_alias;
+    unsigned serial; /* for names of our own */
     problem *problem;
 
     /* Kept by src/translate/split. */
@@ -116,6 +118,11 @@ void expressions_remove_qualifiers(unit *source);
 /* aliases.c */
 void aliases_find(unit *source);
 bool aliases_is_volatile(range specifiers);
+/* Whether a literal, or a name that is no local's, may have to do with a floating-point type. */
+bool aliases_is_floating(const token *at);
+
+/* references.c: sets functions' TRAIT_INDEX_KEPT. */
+void references_find(unit *source);
 
 /* volatiles.c: sets tokens' `is_volatile`. */
 void volatiles_find(unit *source);

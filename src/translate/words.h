@@ -37,7 +37,9 @@ typedef struct word {
     bool is_users_constant, is_enum;
     bool is_compound_member;                  /* some class has an array, or an object, of this name */
     bool is_reference_member, has_references; /* the second is as a class */
-    bool is_floating;         /* some member, constant, function or type of this name is float or double */
+    bool is_floating;   /* some member, constant, function or type of this name may be float or double */
+    bool is_type_alias; /* or a template's parameter that is a type */
+    bool is_users_member;
     unsigned member_rank;     /* the highest that any class's array of this name has */
     const char *template_tag; /* of a template of device variables: the class that describes them */
     bool is_wanted;           /* as a kernel of a module */

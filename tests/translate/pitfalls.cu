@@ -808,4 +808,168 @@ __global__ void division_by_a_constant_zero(int *out, int n) {
         out[THREAD] = 1;
 }
 
+#elif PART == 15 // References to threadIdx
+
+__device__ const unsigned &own_x() { return threadIdx.x; }
+__device__ const uint3 *own_index() { return &threadIdx; }
+__device__ void find_x(const unsigned **out_address) {
+    const auto &x = threadIdx.x;
+    *out_address = &x;
+}
+__device__ const unsigned &same(const unsigned &value) { return value; }
+struct Place {
+    const unsigned *x;
+    __device__ void find() { x = &(blockDim.x > 1 ? threadIdx.x : threadIdx.y); }
+};
+
+// index_in_references: on fibers
+__global__ void index_in_references(int *out, int) {
+    const unsigned &x = threadIdx.x;
+    auto &all = threadIdx;
+    __syncthreads();
+    out[THREAD] = x + 100 * all.y;
+}
+
+// index_returned_by_reference: on fibers
+__global__ void index_returned_by_reference(int *out, int) {
+    const unsigned *x = &own_x();
+    __syncthreads();
+    out[THREAD] = *x;
+}
+
+// index_returned_by_address: on fibers
+__global__ void index_returned_by_address(int *out, int n) {
+    auto all = own_index();
+    int first = __shfl_sync(~0u, n, 0);
+    out[THREAD] = all->x + first;
+}
+
+// index_through_a_parameter: on fibers
+__global__ void index_through_a_parameter(int *out, int) {
+    const unsigned *x;
+    find_x(&x);
+    __syncthreads();
+    out[THREAD] = *x;
+}
+
+// index_passed_back: on fibers
+__global__ void index_passed_back(int *out, int) {
+    auto x = &same(threadIdx.x);
+    __syncthreads();
+    out[THREAD] = *x;
+}
+
+// index_in_a_member: on fibers
+__global__ void index_in_a_member(int *out, int) {
+    Place place;
+    place.find();
+    __syncthreads();
+    out[THREAD] = *place.x;
+}
+
+template <class T>
+__device__ void add_to(int &total, const T &value) {
+    total += value;
+}
+
+// index_only_read: over its threads
+__global__ void index_only_read(int *out, int n) {
+    dim3 all = threadIdx;
+    int total = n & threadIdx.x;
+    add_to(total, threadIdx.y);
+    __syncthreads();
+    out[THREAD] = total + all.x + min(threadIdx.x, 7u);
+}
+
+#elif PART == 16 // Classes that keep threadIdx
+
+struct Seen {
+    const unsigned &value;
+};
+struct Watcher {
+    const unsigned *address;
+    __device__ Watcher(const unsigned &value) : address(&value) {}
+};
+__device__ Seen seen_x() { return {threadIdx.x}; }
+
+// index_in_a_returned_class: on fibers
+__global__ void index_in_a_returned_class(int *out, int) {
+    auto seen = seen_x();
+    __syncthreads();
+    out[THREAD] = seen.value;
+}
+
+// index_by_construction: on fibers
+__global__ void index_by_construction(int *out, int) {
+    Watcher watcher(threadIdx.x);
+    __syncthreads();
+    out[THREAD] = *watcher.address;
+}
+
+// index_by_conversion: on fibers
+__global__ void index_by_conversion(int *out, int) {
+    Watcher watcher = threadIdx.x;
+    __syncthreads();
+    out[THREAD] = *watcher.address;
+}
+
+// index_copied: over its threads
+__global__ void index_copied(int *out, int) {
+    const int x = threadIdx.x, y = threadIdx.y, z = static_cast<int>(threadIdx.z);
+    auto again = threadIdx.x;
+    __syncthreads();
+    out[THREAD] = x + y + z + again;
+}
+
+#elif PART == 17 // Floating-point values whose types are not spelt out
+
+// As in fused_once, the first use of x cannot fuse its product with its sum, and a second one could.
+#define EXPECT_ONE_ROUNDING(scale, offset)                                                                   \
+    auto product = threadIdx.x * (scale);                                                                    \
+    auto x = product - (offset);                                                                             \
+    ((float *)out)[THREAD + 8192] = product;                                                                 \
+    out[THREAD] = __float_as_int(x);                                                                         \
+    __syncthreads();                                                                                         \
+    out[THREAD] = out[THREAD] == __float_as_int(x)
+
+template <class T>
+struct Line {
+    T scale, offset;
+};
+template <class T>
+struct Same {
+    using type = T;
+};
+using real = Same<float>::type;
+constexpr auto deduced_scale = 0.1f, deduced_offset = 0.3f;
+constexpr real aliased_scale = 0.1f, aliased_offset = 0.3f;
+constexpr Line<float> line = {0.1f, 0.3f};
+
+// deduced_constants: over its threads
+__global__ void deduced_constants(int *out, int) { EXPECT_ONE_ROUNDING(deduced_scale, deduced_offset); }
+
+// aliased_constants: over its threads
+__global__ void aliased_constants(int *out, int) { EXPECT_ONE_ROUNDING(aliased_scale, aliased_offset); }
+
+// members_of_a_template: over its threads
+__global__ void members_of_a_template(int *out, int) { EXPECT_ONE_ROUNDING(line.scale, line.offset); }
+
+// deduced_from_loads: over its threads
+__global__ void deduced_from_loads(int *out, int n) {
+    __shared__ float given[2];
+    if (IN_BLOCK == 0)
+        given[0] = n / 1030.f, given[1] = 0.3f;
+    __syncthreads();
+    float *from = given;
+    auto scale = from[0], offset = from[1];
+    EXPECT_ONE_ROUNDING(scale, offset);
+}
+
+template <class T>
+// type_of_a_template<float>: over its threads
+__global__ void type_of_a_template(int *out, int n) {
+    auto scale = (T)n / 1030, offset = (T)3 / 10;
+    EXPECT_ONE_ROUNDING(scale, offset);
+}
+
 #endif

@@ -70,6 +70,22 @@ static bool may_have_operators(const variable *one) {
     return false;
 }
 
+static bool names_only_integers(range tokens) {
+    for (const token *at = tokens.first; at < tokens.end; at++)
+        if (at->variable ? !syntax_type_is(at->variable->specifiers, WORD_INTEGER)
+                         : at->word->is_device_variable)
+            return false;
+    return true;
+}
+
+static bool may_be_floating(const variable *one) {
+    range source = one->is_auto || specifies(one, "using") ? one->syntax.initialiser : one->specifiers;
+    unsigned depends = values_depends(source);
+    return !one->syntax.is_pointer &&
+           (depends & DEPENDS_ROUNDING ||
+            (one->is_auto && depends & DEPENDS_MEMORY && !names_only_integers(source)));
+}
+
 variable *names_declare(splitter *work, range specifiers, const declarator *one, statement *block) {
     variable *made = arena_new(&work->memory, 1, sizeof *made);
     *made = (variable){.name = one->name, .serial = ++work->serial, .specifiers = specifiers, .syntax = *one};
@@ -106,8 +122,7 @@ variable *names_declare(splitter *work, range specifiers, const declarator *one,
     made->operators_read = made->may_have_operators && operators_may(work->source, OPERATORS_READ);
     made->operators_store = (made->may_have_operators || syntax_type_is(specifiers, WORD_VECTOR)) &&
                             operators_may(work->source, OPERATORS_STORE);
-    made->is_floating =
-        !one->is_pointer && values_depends(made->is_auto ? one->initialiser : specifiers) & DEPENDS_ROUNDING;
+    made->is_floating = may_be_floating(made);
     return made;
 }
 

@@ -322,8 +322,7 @@ static const char *find_obstacle(const token *at) {
     if (is(at, "goto"))
         return "it has a goto";
     bool is_digraph = is(at, "<") && is_any(at + 1, ":%");
-    bool escapes_binding = is(at + 1, "threadIdx") && (is(at, "::") || syntax_is_prefix(at, "&") ||
-                                                       (is_any(at, "(,{") && !is(at + 2, ".")));
+    bool escapes_binding = is(at, "::") && is(at + 1, "threadIdx");
     if (at->pragmas || has_class(at, WORD_ASM) || is_digraph || escapes_binding ||
         (is(at, "(") && is(at + 1, "{")) ||
         is_among(at,

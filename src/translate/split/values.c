@@ -152,11 +152,17 @@ static bool may_construct_from_memory(token *at) {
 }
 
 static bool is_floating(const token *at) {
-    const char *spelling = at->word->text;
-    if (at->kind == TOKEN_NUMBER)
-        return strpbrk(spelling, strpbrk(spelling, "xX") ? "pP" : ".eE");
     bool is_index = is(at - 1, ".") && is_among(at - 2, INDEX_NAMES);
-    return at->variable ? at->variable->is_floating : at->word->is_floating && !is_index;
+    bool member_decides = is(at + 1, ".") && at[2].word->is_users_member && !is_among(at + 2, "x y z w");
+    return !is_index && !member_decides &&
+           (at->variable ? at->variable->is_floating : aliases_is_floating(at));
+}
+
+/* "i < n" rounds nothing, whatever the type of n. A type that is only unknown should not cost it its bound.
+ */
+static bool is_limit(token *at) {
+    bool is_unknown = at->variable ? !at->variable->is_simple : is(at - 1, ".");
+    return is_unknown && is_among(at + 1, ") ; && ||") && is_among(syntax_postfix_start(at) - 1, COMPARISONS);
 }
 
 /* Braces after a class's name call its constructor, or make an object that has operators. */
@@ -189,7 +195,7 @@ unsigned values_token_depends(token *at) {
                         ? !is_safe_divisor(at + 1)
                         : is_among(at, "/= %=") && !(at[1].kind == TOKEN_NUMBER && is_any(at + 2, ";,)"));
     return reads(at) | (may_construct_from_memory(at) ? DEPENDS_MEMORY : 0) |
-           (may_trap ? DEPENDS_DIVISOR : 0) | (is_floating(at) ? DEPENDS_ROUNDING : 0);
+           (may_trap ? DEPENDS_DIVISOR : 0) | (is_floating(at) && !is_limit(at) ? DEPENDS_ROUNDING : 0);
 }
 
 unsigned values_depends(range tokens) {
