@@ -6,8 +6,8 @@
 #include <cukit/types.h>
 
 typedef enum wire_blas_operation {
-    WIRE_COPY_LINES, /* from, to: `n` lines of `m` bytes of any type, with steps in bytes; a source's may be 0
-                      */
+    /* From, to: `n` lines of `m` bytes of any type, with steps in bytes. The source's step may be 0. */
+    WIRE_COPY_LINES,
     WIRE_COPY_VECTOR,
     WIRE_SCAL,
     WIRE_AXPY,

@@ -97,7 +97,7 @@ static void the_error_cluster(void **state) {
     RUN(compile, device, host_array(CUKIT_U8, 0, 4, "a\0b"), S("f"), NULL, &x);
     WIRE_HAS(CUKIT_ERROR_VALUE, "zero byte");
     RUN(get, device, S("colour"), &buffers);
-    WIRE_HAS(CUKIT_ERROR_NAME, "worker_process_id.");
+    WIRE_HAS(CUKIT_ERROR_NAME, "worker_process_id, ");
     assert_int_equal(LINKED(cukit_lv_wait)(0, NULL, NULL), CUKIT_LV_FIRST_CODE + CUKIT_ERROR_HANDLE);
 }
 
