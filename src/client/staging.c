@@ -9,6 +9,9 @@
  * theirs, and callers share the rest, so that a transfer never waits for a larger one to end. */
 enum { SLOTS_PER_BERTH = 2, BERTHS = WIRE_SLOTS / SLOTS_PER_BERTH, MAX_HELPERS = BERTHS - 3 };
 
+/* A smaller job is over before the worker's sleeping and waking would pay. */
+enum { CROWDING_BYTES = 4 << 20 };
+
 /* Waking a helper takes as long as copying half a megabyte, so it waits this long for another job. */
 #define HELPER_POLL_NS (500 * NS_PER_US)
 
@@ -59,14 +62,10 @@ typedef struct staging {
     berth berths[BERTHS];
 } staging;
 
+/* One processor is left for the worker, if there are enough. */
 unsigned staging_thread_count(void) {
-    static unsigned count;
-    if (count == 0) {
-        /* One processor is left for the worker. */
-        unsigned processors = os_processor_count();
-        count = processors > MAX_HELPERS + 1 ? MAX_HELPERS + 1 : processors > 2 ? processors - 1 : processors;
-    }
-    return count;
+    const unsigned processors = wire_processor_count();
+    return processors > MAX_HELPERS + 1 ? MAX_HELPERS + 1 : processors > 2 ? processors - 1 : processors;
 }
 
 static void record(progress *run, failure *failed) { run->failed = failure_first(run->failed, failed); }
@@ -299,7 +298,11 @@ failure *staging_run(chunked_job *job) {
     start_helpers(self, job->most_threads - 1);
     unsigned berth_index = take_berth(self);
     progress run = {.job = job};
+    const bool crowds = !on->shares_host && job->most_threads >= wire_processor_count() &&
+                        job->chunk_count * job->chunk_bytes >= CROWDING_BYTES;
+    on->memory->crowding_jobs += crowds;
     run_with_helpers(self, &run, job->share_bytes ? 1 : job->most_threads, berth_index);
+    on->memory->crowding_jobs -= crowds;
     self->berths[berth_index].is_taken = false;
     self->callers--;
     library_notify();

@@ -22,11 +22,11 @@ void wire_bell_ring(wire_bell *bell) {
         os_word_wake(bell);
 }
 
-static bool processors_are_scarce(void) {
+unsigned wire_processor_count(void) {
     static _Atomic unsigned count;
     if (count == 0)
         count = os_processor_count();
-    return count < PROCESSORS_TO_SPIN;
+    return count;
 }
 
 bool wire_poll_step(wire_poll *poll, uint64_t limit_ns) {
@@ -36,7 +36,7 @@ bool wire_poll_step(wire_poll *poll, uint64_t limit_ns) {
     poll->elapsed_ns = now - poll->started_ns;
     if (poll->elapsed_ns >= limit_ns)
         return false;
-    if (poll->elapsed_ns > SPIN_WITHOUT_YIELDING_NS || processors_are_scarce())
+    if (poll->elapsed_ns > SPIN_WITHOUT_YIELDING_NS || wire_processor_count() < PROCESSORS_TO_SPIN)
         return os_yield_to_poll();
     processor_relax();
     return true;

@@ -19,6 +19,9 @@ void wire_bell_ring(wire_bell *bell);
 /* While the thread that is waited for needs the waiter's processor. */
 #define WIRE_BRIEF_POLL_NS (50 * NS_PER_US)
 
+/* As os_processor_count first gave it. */
+unsigned wire_processor_count(void);
+
 typedef struct wire_poll {
     uint64_t started_ns; /* 0 before the first step */
     uint64_t elapsed_ns;

@@ -123,6 +123,7 @@ typedef struct wire_fault {
 
 typedef struct wire_memory {
     wire_bell worker_bell;
+    _Atomic uint32_t crowding_jobs; /* large transfers whose threads need every processor */
     wire_lane lanes[WIRE_LANES];
     wire_fault fault;
     alignas(4096) uint8_t rings[WIRE_LANES][WIRE_RING_BYTES];

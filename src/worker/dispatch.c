@@ -68,6 +68,13 @@ static void check_device(void) {
             worker.device->check(self->index);
 }
 
+/* Beside a poller, the system may leave two copying threads to share one of two processors. */
+static uint64_t poll_limit_ns(bool is_busy) {
+    if (worker.memory->crowding_jobs)
+        return 0;
+    return !is_busy ? WIRE_POLL_NS : worker.device->shares_host ? WIRE_BRIEF_POLL_NS : WIRE_BUSY_POLL_NS;
+}
+
 static void *dispatch(void *unused) {
     (void)unused;
     const bool shares_host = worker.device->shares_host;
@@ -87,9 +94,7 @@ static void *dispatch(void *unused) {
             checked_ns = idle.elapsed_ns;
             check_device();
         }
-        if (wire_poll_step(&idle, !busy         ? WIRE_POLL_NS
-                                  : shares_host ? WIRE_BRIEF_POLL_NS
-                                                : WIRE_BUSY_POLL_NS))
+        if (wire_poll_step(&idle, poll_limit_ns(busy)))
             continue;
 
         uint64_t watch_ns = idle.elapsed_ns < SLOW_WATCH_AFTER_NS ? WATCH_NS : SLOW_WATCH_NS;
