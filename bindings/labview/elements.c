@@ -29,9 +29,9 @@ cukit_status elements_view(cukit_buffer buffer, uint64_t first, uint64_t count, 
 cukit_status elements_fill(call *self, cukit_buffer buffer, double real, double imaginary) {
     self->subject = self->target = buffer;
     cukit_matrix_info info;
+    /* A fill fails likewise, and spoils what a failed view is of. */
     if (cukit_matrix_get_info(buffer, &info) != CUKIT_OK)
-        return cukit_matrix_fill(buffer,
-                                 NULL); /* which fails likewise, and spoils what a failed view is of */
+        return cukit_matrix_fill(buffer, NULL);
     const cukit_type part = type_of_parts(info.type) ? type_of_parts(info.type) : CUKIT_U8;
     const cukit_parameter number = {PARAMETER_NUMBER, 0, (unsigned)part, type_bytes(part)};
     const cukit_arg parts[] = {cukit_arg_float(real), cukit_arg_float(imaginary)};

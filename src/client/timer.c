@@ -95,7 +95,7 @@ static failure *stop(timer_object *self, connection *on, void *unused) {
 
 /* The lanes of large transfers never wait for a kernel. */
 static failure *ask_elapsed(timer_object *self, connection *on, double *out_elapsed_ms) {
-    const wire_elapsed stamps = {self->stamps.start, self->stamps.stop};
+    const wire_timer stamps = self->stamps;
     lane *in = &on->lanes[WIRE_FIRST_DOWNLOAD_LANE];
     failure *failed = lane_await_room(on, in, sizeof(double));
     if (failed)

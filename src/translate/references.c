@@ -104,11 +104,8 @@ static bool brackets_keep(const search *in, token *opening, size_t place) {
 
 static bool is_address_taken(token *before) {
     bool is_cast_to_reference = is(before, ")") && is_among(before - 1, "& &&");
-    bool may_follow_cast = is(before - 1, ")") &&
-                           syntax_skip_specifiers(before[-1].partner + 1) == before - 1 &&
-                           !syntax_ends_operand(before[-1].partner - 1);
     return is_cast_to_reference || is(before, "bitand") || is(before - 1, "__builtin_addressof") ||
-           syntax_is_prefix(before, "&") || (is(before, "&") && may_follow_cast);
+           syntax_is_prefix(before, "&") || (is(before, "&") && syntax_may_follow_cast(before));
 }
 
 /* Follows an expression that may stand for threadIdx, or a member of it, out to where it is used. */

@@ -244,6 +244,11 @@ bool syntax_is_prefix(const token *at, const char *symbol) {
     return is(at, symbol) && !syntax_ends_operand(at - 1) && !has_class(at - 1, WORD_TYPE | WORD_SPECIFIER);
 }
 
+bool syntax_may_follow_cast(token *at) {
+    token *opening = is(at - 1, ")") ? at[-1].partner : NULL;
+    return opening && !syntax_ends_operand(opening - 1) && syntax_skip_specifiers(opening + 1) == at - 1;
+}
+
 bool syntax_is_lambda(const token *opening) {
     return is(opening, "[") && !opens_attribute(opening) && !opens_attribute(opening - 1) &&
            !syntax_ends_operand(opening - 1) && !is_any(opening - 1, ")*") &&

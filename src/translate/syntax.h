@@ -51,6 +51,8 @@ bool syntax_ends_operand(const token *at);
 bool syntax_is_prefix(const token *at, const char *symbol);
 /* Whether these brackets hold the type of a C cast, as far as can be told. */
 bool syntax_is_cast(token *opening);
+/* Whether the brackets before this token could hold the type of a C cast, if their names are types. */
+bool syntax_may_follow_cast(token *at);
 /* The end of a cast of either kind with its operand, or NULL if none starts here. */
 token *syntax_skip_cast(token *at, range *out_type);
 bool syntax_is_lambda(const token *opening);

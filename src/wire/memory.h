@@ -82,10 +82,9 @@ typedef struct wire_routine {
     uint32_t wire_pointers; /* as in wire_launch */
 } wire_routine;
 
-/* The worker leaves what the backend's elapsed_ms gives in the payload. */
-typedef struct wire_elapsed {
-    uint64_t start, stop;
-} wire_elapsed;
+typedef struct wire_timer {
+    uint64_t start, stop; /* tokens */
+} wire_timer;
 
 typedef struct wire_command {
     alignas(WIRE_LINE_BYTES) uint32_t size_bytes; /* with the payload that follows, in whole lines */
@@ -98,7 +97,7 @@ typedef struct wire_command {
         wire_launch launch;
         wire_routine routine;
         uint64_t stamp;
-        wire_elapsed elapsed;
+        wire_timer elapsed; /* the worker leaves what the backend's elapsed_ms gives in the payload */
     };
     uint32_t wait_for[WIRE_LANES];
 } wire_command;

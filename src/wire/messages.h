@@ -4,6 +4,7 @@
 #define CUKIT_WIRE_MESSAGES_H
 
 #include "kernels/include/cukit/parameter.h"
+#include "wire/memory.h"
 
 #include <cukit/device.h>
 
@@ -58,10 +59,6 @@ typedef struct wire_shared {
     uint64_t token; /* in a WIRE_SHARE request, the ticket from os_shared_offer */
     uint64_t address, size_bytes;
 } wire_shared;
-
-typedef struct wire_timer {
-    uint64_t start, stop; /* tokens */
-} wire_timer;
 
 /* Followed by strings, each with its NUL: the host's working folder, the options, the source or its path, and
  * the kernels' names. */

@@ -32,12 +32,10 @@ SIGNATURES = {
     "blas_scal_complex": "ddh",
     "buffer_anchor": "hp",
     "buffer_copy": "hnhnn",
-    "buffer_fill": "hnpn",
     "buffer_get_address": "hp",
     "buffer_get_info": "hp",
     "buffer_map": "hnnhp",
     "buffer_unmap": "hp",
-    "buffer_view": "hnnp",
     "device_cancel": "h",
     "device_get_info": "hp",
     "device_get_usage": "hp",
@@ -63,7 +61,6 @@ SIGNATURES = {
     "lift_refusals": "h",
     "matrix_fill": "hp",
     "matrix_read": "hnnpnnn",
-    "matrix_view": "hnnnnip",
     "matrix_write": "hnnpnnn",
     "pipeline_cancel": "h",
     "pipeline_create": "hssphp",
@@ -80,10 +77,12 @@ SIGNATURES = {
     "timer_start": "h",
     "timer_stop": "h",
     "vector_read": "hnpnl",
-    "vector_view": "hnnlp",
     "vector_write": "hnpnl",
     "window": "sh",
 }
+
+REDUCTIONS = {"sum": 1, "mean": 2, "min": 3, "max": 4, "argmin": 5, "argmax": 6}
+ALL_ELEMENTS, EACH_ROW, EACH_COLUMN = 1, 2, 3
 
 # Going through the module finds the very copy of the library that it links.
 _loaded = ctypes.CDLL(_native.__file__)

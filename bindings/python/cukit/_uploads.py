@@ -9,6 +9,7 @@ import numpy as np
 
 from . import _host, _native
 from ._host import HostArray
+from ._library import ALL_ELEMENTS, REDUCTIONS
 from .errors import OutOfMemoryError, UnavailableError
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ _FEWEST_CONVERTED = 1 << 18
 _CONVERTIBLE = {dtype for dtype in _host.DTYPES.values() if dtype.kind != "c" and dtype != np.float16}
 _NAMES = b"x, lowest, highest"
 _OUTSIDE = b"x < f64(lowest) || x > f64(highest)"
-_MAX, _ALL_ELEMENTS = 4, 1
 
 
 def write_as_it_lies(target: Array, values: HostArray) -> bool:
@@ -88,8 +88,8 @@ def _convert(target: Array, values: HostArray) -> bool:
             "formula_reduce",
             device._own_formula(_OUTSIDE, _NAMES),
             *operands,
-            _MAX,
-            _ALL_ELEMENTS,
+            REDUCTIONS["max"],
+            ALL_ELEMENTS,
             any_outside._handle,
         )
         if any_outside:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _host, _native
-from ._library import c_size, c_text
+from ._library import ALL_ELEMENTS, EACH_COLUMN, EACH_ROW, REDUCTIONS, c_size, c_text
 from .arrays import Array, make_truths, require_row_major, require_truths, result_array
 from .errors import ArgumentError, InputError
 from .kernels import Kernel, plain_argument
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
     from .device import Device
 
 Reduction: TypeAlias = Literal["sum", "mean", "min", "max", "argmin", "argmax"]
-
-_REDUCTIONS = {"sum": 1, "mean": 2, "min": 3, "max": 4, "argmin": 5, "argmax": 6}
-_ALL_ELEMENTS, _EACH_ROW, _EACH_COLUMN = 1, 2, 3
 
 
 def packed_arguments(values: Iterable[object]) -> bytes:
@@ -108,19 +105,19 @@ class Formula(_native.Handle):
         dtype: DTypeLike | None = None,
     ) -> Array:
         """Reduces the values without storing them: all, along the last axis, or down a matrix's columns."""
-        if reduction not in _REDUCTIONS:
-            raise InputError(f"{reduction!r} is not a reduction. Use one of {', '.join(_REDUCTIONS)}.")
+        if reduction not in REDUCTIONS:
+            raise InputError(f"{reduction!r} is not a reduction. Use one of {', '.join(REDUCTIONS)}.")
         whole = _shape_for(arguments, shape)
         _require_same_axes(arguments, whole)
         if axis is None:
-            along, remaining = _ALL_ELEMENTS, whole[:0]
+            along, remaining = ALL_ELEMENTS, whole[:0]
         elif axis in (-1, len(whole) - 1):
-            along, remaining = _EACH_ROW, whole[:-1]
+            along, remaining = EACH_ROW, whole[:-1]
         elif axis in (0, -2) and len(whole) == 2:
-            along, remaining = _EACH_COLUMN, whole[1:]
+            along, remaining = EACH_COLUMN, whole[1:]
         else:
             raise InputError(f"shape {whole} cannot be reduced along axis {axis}. Reshape it to a matrix.")
-        packed, kind = (packed_arguments(arguments), len(arguments)), _REDUCTIONS[reduction]
+        packed, kind = (packed_arguments(arguments), len(arguments)), REDUCTIONS[reduction]
         result = self._result(arguments, kind, out, remaining, dtype)
         self.device._call(
             "formula_reduce", self._handle, *packed, *_as_matrix(whole), kind, along, result._handle

@@ -29,11 +29,15 @@ memory_access operand_access(const operand *self, access_mode mode) {
     return access_to_lines(self->memory, range, shape_stripes(&self->shape, element_bytes), mode);
 }
 
+static uint64_t packed_bytes(const operand *self) {
+    return self->shape.rows * self->shape.columns * type_bytes(self->type);
+}
+
 failure *operand_create(device_object *owner, cukit_type type, matrix_shape shape, operand *out_operand) {
     *out_operand =
         (operand){.type = type, .shape = shape_make(shape.rows, shape.columns, 0, shape.is_column_major)};
     out_operand->shape.is_reversed = shape.is_reversed;
-    return allocation_create(owner, shape.rows * shape.columns * type_bytes(type), &out_operand->memory);
+    return allocation_create(owner, packed_bytes(out_operand), &out_operand->memory);
 }
 
 static failure *run(const char *name, const wire_blas *call, const operand *operands, uint32_t count,
@@ -115,10 +119,6 @@ static void back_up(const memory_access *to, const host_lines *source) {
         host_lines_gather(source, offset, to->memory->backup + at, (size_t)to->lines.line_bytes, NULL);
         offset += to->lines.line_bytes;
     }
-}
-
-static uint64_t packed_bytes(const operand *self) {
-    return self->shape.rows * self->shape.columns * type_bytes(self->type);
 }
 
 /* Only the elements cross the bus, and the device spreads them out. */

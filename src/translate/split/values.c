@@ -123,9 +123,10 @@ static bool is_address(const token *opening) {
 }
 
 bool values_may_follow_cast(token *at) {
-    token *type = is(at - 1, ")") ? at[-1].partner + 1 : NULL;
-    return type && !syntax_ends_operand(type - 2) && syntax_skip_specifiers(type) == at - 1 &&
-           (type->variable ? type->variable->is_type : !type->word->constant);
+    if (!syntax_may_follow_cast(at))
+        return false;
+    const token *type = at[-1].partner + 1;
+    return type->variable ? type->variable->is_type : !type->word->constant;
 }
 
 bool values_may_hold_pointer(range tokens) {
